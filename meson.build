@@ -1,0 +1,22 @@
+project('furl', 'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=2',
+                    'b_ndebug=if-release'],
+)
+
+cpp = meson.get_compiler('cpp')
+fmt_dep = dependency('fmt')
+cxxopts_dep = dependency('cxxopts')
+# std::regex would triple the time that each command's options take to compile.
+cxxopts_dep = declare_dependency(dependencies: cxxopts_dep, compile_args: '-DCXXOPTS_NO_REGEX')
+
+subdir('runtime')
+subdir('dsl-grammar')
+subdir('compiler')
+subdir('dplasma-like')
+subdir('jdf-examples')
+subdir('tools')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,128 @@
+// A piece of data and the counted handle through which tasks and transfers hold it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <furl/tile.hpp>
+
+namespace furl::detail {
+
+struct Extent {
+  Index rows = 0;
+  Index columns = 0;
+  Index entry_bytes = 0;
+
+  [[nodiscard]] Index bytes() const { return rows * columns * entry_bytes; }
+  bool operator==(const Extent&) const = default;
+};
+
+/// A datum's bytes in one memory. It is current if its version is the datum's.
+struct Copy {
+  void* data = nullptr;
+  Index ld = 1;
+  std::uint64_t version = 0;
+};
+
+struct Datum {
+  /// The collection counts as a holder, so no edge's consumer may write over this element.
+  static constexpr std::uint64_t kept = std::uint64_t{1} << 62;
+  /// A newer value waits for this element's holders to leave.
+  static constexpr std::uint64_t outdated = std::uint64_t{1} << 61;
+  static constexpr std::uint64_t holders = outdated - 1;
+
+  /// The number of tasks and transfers that can reach the bytes, and the flags above.
+  std::atomic<std::uint64_t> state{0};
+  /// Raised by each writer. Relaxed: the edges of the graph order the writers.
+  std::atomic<std::uint64_t> version{0};
+  Extent extent;
+  Copy host;
+  bool is_element = false;
+
+  // Only a holder can add another along an edge, so a count of one cannot rise behind us.
+  // Acquire pairs with the release in Handle::reset(): the others' reads end before our write.
+  [[nodiscard]] bool may_write_in_place() const {
+    return state.load(std::memory_order_acquire) == 1;
+  }
+
+  /// Makes the host's copy the only current one.
+  void written_on_host() {
+    host.version = version.load(std::memory_order_relaxed) + 1;
+    version.store(host.version, std::memory_order_relaxed);
+  }
+};
+
+void last_holder_left(Datum& datum) noexcept;
+
+/// One hold on a datum, or none.
+class Handle {
+ public:
+  Handle() = default;
+  /// Takes over a hold that is already counted.
+  explicit Handle(Datum* datum) : datum_(datum) {}
+  Handle(Handle&& other) noexcept : datum_(other.release()) {}
+  Handle& operator=(Handle&& other) noexcept {
+    Datum* const incoming = other.release();
+    reset();
+    datum_ = incoming;
+    return *this;
+  }
+  ~Handle() { reset(); }
+
+  [[nodiscard]] Datum* get() const { return datum_; }
+  Datum* operator->() const { return datum_; }
+  Datum& operator*() const { return *datum_; }
+  explicit operator bool() const { return datum_ != nullptr; }
+  [[nodiscard]] Datum* release() { return std::exchange(datum_, nullptr); }
+
+  [[nodiscard]] Handle share() const {
+    // Relaxed: our own hold keeps the datum alive, and the edge publishes the new one.
+    if (datum_ != nullptr) datum_->state.fetch_add(1, std::memory_order_relaxed);
+    return Handle(datum_);
+  }
+
+  /// Our own hold if this is its last use, and otherwise one more.
+  [[nodiscard]] Handle pass(bool last_use) { return last_use ? Handle(release()) : share(); }
+
+  void reset() noexcept {
+    Datum* const datum = release();
+    if (datum == nullptr) return;
+    // Acquire and release: every holder's accesses end before the last one disposes of it.
+    const std::uint64_t before = datum->state.fetch_sub(1, std::memory_order_acq_rel);
+    if ((before & Datum::holders) == 1 && before != (Datum::kept | 1)) last_holder_left(*datum);
+  }
+
+ private:
+  Datum* datum_ = nullptr;
+};
+
+/// A tile of a collection: a datum in memory that the collection owns.
+struct Element : Datum {
+  /// The newer value while `outdated` is set. Guarded by the element's lock in data/element.cpp.
+  Handle successor;
+
+  void attach(void* data, const Extent& size, Index ld) {
+    extent = size;
+    host = {.data = data, .ld = ld};
+    is_element = true;
+  }
+};
+
+/// An uninitialised, contiguous datum that lives as long as it is held.
+Handle allocate(const Extent& extent);
+
+/// What a body sees of a datum: a Tile, or a bare pointer in an untyped flow.
+template <typename T>
+auto view(const Datum* datum) {
+  if constexpr (std::is_void_v<T>) {
+    return datum != nullptr ? datum->host.data : nullptr;
+  } else {
+    if (datum == nullptr) return Tile<T>{};
+    return Tile<T>{static_cast<T*>(datum->host.data), datum->extent.rows, datum->extent.columns,
+                   datum->host.ld};
+  }
+}
+
+}  // namespace furl::detail

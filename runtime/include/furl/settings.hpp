@@ -1,0 +1,34 @@
+// What a program may choose about a Context.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <furl/tile.hpp>
+
+namespace furl {
+
+/// The tree along which a tile reaches several ranks.
+enum class Broadcast { star, chain, binomial };
+
+/// A field that is left empty is taken from the environment variable named beside it, and
+/// otherwise has the default given there. A bad value is an Error that lists the good ones.
+struct Settings {
+  /// Workers of this rank. FURL_THREADS; one per core of the rank's share.
+  std::optional<int> threads{};
+  /// The scheduling policy. FURL_SCHEDULER; "steal".
+  std::optional<std::string> scheduler{};
+  /// FURL_BROADCAST; binomial.
+  std::optional<Broadcast> broadcast{};
+  /// Tiles that a taskpool sends at one time. FURL_SEND_WINDOW; 16.
+  std::optional<int> send_window{};
+  /// Memory that a taskpool may fill with received data, and again with data waiting to be sent,
+  /// before it holds the producers back. FURL_MESSAGE_BYTES; 64 MiB.
+  std::optional<Index> message_bytes{};
+  /// Print the workers' cores and, at the end, the statistics. FURL_STATS; off.
+  std::optional<bool> stats{};
+  /// Run several workers on a serial OpenBLAS, known to be built with locks. FURL_TRUST_BLAS; off.
+  std::optional<bool> trust_blas{};
+};
+
+}  // namespace furl

@@ -1,0 +1,76 @@
+// A dense matrix, cut into tiles that are spread over the ranks.
+#pragma once
+
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <furl/detail/tile_store.hpp>
+#include <furl/matrix_spec.hpp>
+
+namespace furl {
+
+/// In a .jdf, `A(i, j)` is a tile, and formulas may use `A.m`, `A.n`, `A.mb`, `A.nb`, `A.mt` and
+/// `A.nt`. A program must leave the tiles alone while a taskpool that uses them runs.
+template <typename T>
+class TiledMatrix : private detail::TileStore {
+  static_assert(std::is_trivially_copyable_v<T>, "Furl moves entries between ranks as bytes");
+
+ public:
+  using Element = T;
+
+  /// A matrix of zeros. Collective. A size that cannot fit throws on every rank.
+  TiledMatrix(Context& context, const MatrixSpec& spec) : TileStore(context, spec, sizeof(T)) {}
+
+  /// A matrix in the caller's memory, which holds this rank's tiles in `spec.layout`. `ld` is
+  /// that of the local array in Layout::lapack, or 0 for its number of rows. Collective.
+  TiledMatrix(Context& context, const MatrixSpec& spec, std::span<T> memory, Index ld = 0)
+      : TileStore(context, spec, sizeof(T), UserMemory{std::as_writable_bytes(memory), ld}) {}
+
+  using TileStore::m, TileStore::n;    // entries
+  using TileStore::mb, TileStore::nb;  // of a full tile
+  using TileStore::mt, TileStore::nt;  // tiles
+
+  using TileStore::context;
+  using TileStore::is_local;
+  using TileStore::rank_of;
+  /// The spec with every default filled in.
+  using TileStore::spec;
+
+  /// Throws unless this rank owns the tile.
+  [[nodiscard]] Tile<T> tile(Index i, Index j) { return detail::view<T>(&element(i, j)); }
+  [[nodiscard]] Tile<const T> tile(Index i, Index j) const {
+    return detail::view<const T>(&element(i, j));
+  }
+
+  /// Calls `visit(i, j)` for each of this rank's tiles, column by column.
+  using TileStore::for_each_local;
+
+  /// Sets this rank's entries to `value(row, column)`.
+  template <typename F>
+  void fill(F value) {
+    for_each_local([&](Index i, Index j) {
+      const Tile<T> local = tile(i, j);
+      for (Index column = 0; column < local.columns; ++column) {
+        for (Index row = 0; row < local.rows; ++row) {
+          local(row, column) = value(i * mb + row, j * nb + column);
+        }
+      }
+    });
+  }
+
+  /// The whole matrix, column-major, on every rank: meant for small results. Collective.
+  [[nodiscard]] std::vector<T> gather() const {
+    std::vector<T> entries(static_cast<std::size_t>(m * n));
+    gather_into(std::as_writable_bytes(std::span(entries)));
+    return entries;
+  }
+
+  // What generated code asks of a collection: see detail/collections.hpp.
+  using TileStore::describe;
+  using TileStore::element;
+  using TileStore::extent_of;
+  using TileStore::next_local;
+};
+
+}  // namespace furl

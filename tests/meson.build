@@ -1,0 +1,17 @@
+catch2_dep = dependency('catch2')
+
+# Test code is compiled without optimisation, which halves the time of the build.
+quick_build = ['optimization=0']
+tests_include = include_directories('.')
+catch2_main = static_library('catch2_main', 'support/catch2_main.cpp',
+  dependencies: catch2_dep, override_options: quick_build)
+test_dep = declare_dependency(
+  link_with: catch2_main, dependencies: [catch2_dep, fmt_dep], include_directories: tests_include)
+
+# `mpi_run, TRANSPORT, RANKS, program, arguments...` keeps a test on this machine.
+mpi_run = find_program('support/mpi-run')
+
+subdir('compiler')
+subdir('runtime')
+subdir('dplasma-like')
+subdir('tools')
