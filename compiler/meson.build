@@ -1,0 +1,3 @@
+compiler_include = include_directories('.')
+subdir('syntax')
+subdir('analysis')
