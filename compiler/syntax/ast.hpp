@@ -18,6 +18,11 @@ struct Location {
   int end_column = 0;
 };
 
+/// From the start of `first` to the end of `last`.
+inline Location spanning(const Location& first, const Location& last) {
+  return {first.line, first.column, last.end_line, last.end_column};
+}
+
 struct Name {
   std::string text;
   Location location;
@@ -31,16 +36,29 @@ struct Code {
 
 /// `&` and `|` are logical in JDF, so they parse as `logical_and` and `logical_or`.
 enum class Operator {
-  multiply, divide, remainder, add, subtract, shift_left, shift_right,
-  less, less_equal, greater, greater_equal, equal, not_equal,
-  bit_xor, logical_and, logical_or,
+  multiply,
+  divide,
+  remainder,
+  add,
+  subtract,
+  shift_left,
+  shift_right,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+  equal,
+  not_equal,
+  bit_xor,
+  logical_and,
+  logical_or,
 };
 
 enum class Scope { unresolved, global, local, index };
 
 struct Expr {
   enum class Kind {
-    integer,      ///< `value`
+    integer,      ///< `value`, which may be negative: `-1` is one node
     name,         ///< `text`, then `members`
     string,       ///< `text`, without quotes or escapes; in a formula it is pasted as C++
     code,         ///< `text` is the body of a function that returns an integer
@@ -59,7 +77,11 @@ struct Expr {
   Operator op = Operator::add;
   std::vector<Expr> operands;
   Scope scope = Scope::unresolved;  ///< Resolved: what the root of a name in a formula refers to.
+  int depth = 1;                    ///< Levels of operators and parentheses, as parsed.
 };
+
+/// The parser refuses a deeper expression, so that every later pass may recurse.
+inline constexpr int max_expression_depth = 256;
 
 /// `name = value` in brackets or after %option. A bare `[name]` has the value 1.
 struct Property {

@@ -1,0 +1,19 @@
+#include "analysis/check.hpp"
+
+#include "analysis/passes.hpp"
+
+namespace furl::compiler {
+
+void check(Program& program, const Source& source, Diagnostics& diagnostics) {
+  if (diagnostics.has_errors()) return;
+  resolve_options(program, source, diagnostics);
+  resolve_globals(program, diagnostics);
+  resolve_formulas(program, diagnostics);
+  check_classes(program, diagnostics);
+  check_flows(program, diagnostics);
+  resolve_edges(program, diagnostics);
+  infer_flow_types(program, diagnostics);
+  warn_of_remote_reads(program, diagnostics);
+}
+
+}  // namespace furl::compiler

@@ -1,0 +1,67 @@
+// Visits every formula of a file with the names that are in sight there.
+#include "analysis/passes.hpp"
+#include "analysis/resolver.hpp"
+#include "analysis/tree.hpp"
+
+namespace furl::compiler {
+namespace {
+
+void resolve_endpoint(Endpoint& endpoint, Resolver scope, bool may_range) {
+  scope.add_indices(endpoint.indices);
+  for (Expr& argument : endpoint.arguments) {
+    if (may_range && endpoint.kind == Endpoint::Kind::task) {
+      scope.values(argument);
+    } else {
+      scope.value(argument);
+    }
+  }
+}
+
+void resolve_dependency(Dependency& dependency, Access access, Resolver scope) {
+  scope.add_indices(dependency.indices);
+  if (dependency.guard) scope.value(*dependency.guard);
+  for (Endpoint* endpoint : endpoints_of(dependency)) {
+    resolve_endpoint(*endpoint, scope, !dependency.is_input || access == Access::control);
+  }
+  if (!has_endpoint(dependency, Endpoint::Kind::new_data)) return;
+  for (Property& property : dependency.properties) {
+    if (contains({"rows", "count", "columns"}, property.name.text)) scope.value(property.value);
+  }
+}
+
+void resolve_class(TaskClass& task_class, Resolver scope) {
+  for (Definition& definition : task_class.definitions) {
+    Resolver inner = scope;
+    inner.add_indices(definition.indices);
+    inner.values(definition.values);
+    scope.add_local(definition.name);
+  }
+  // A parameter that lacks its definition is reported once, not at each use.
+  for (const Name& parameter : task_class.parameters) scope.add_local(parameter);
+
+  if (task_class.simulated_cost) scope.value(*task_class.simulated_cost);
+  resolve_endpoint(task_class.affinity, scope, false);
+  for (Flow& flow : task_class.flows) {
+    for (Dependency& dependency : flow.dependencies) {
+      resolve_dependency(dependency, flow.access, scope);
+    }
+  }
+  if (task_class.priority) scope.value(*task_class.priority);
+}
+
+}  // namespace
+
+void resolve_formulas(Program& program, Diagnostics& diagnostics) {
+  for (std::size_t i = 0; i < program.globals.size(); ++i) {
+    Global& global = program.globals[i];
+    if (global.initial) Resolver(program, i, diagnostics).initial(*global.initial, global);
+  }
+  for (Assumption& assumption : program.assumptions) {
+    Resolver(program, program.globals.size(), diagnostics).value(assumption.condition);
+  }
+  for (TaskClass& task_class : program.classes) {
+    resolve_class(task_class, Resolver(program, task_class, diagnostics));
+  }
+}
+
+}  // namespace furl::compiler

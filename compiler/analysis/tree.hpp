@@ -1,0 +1,57 @@
+// Ways to look through the syntax tree.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "syntax/ast.hpp"
+#include "syntax/spelling.hpp"
+
+namespace furl::compiler {
+
+/// The index of the first item called `name`, or -1.
+template <typename Item>
+int index_of(const std::vector<Item>& items, std::string_view name) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (items[i].name.text == name) return static_cast<int>(i);
+  }
+  return -1;
+}
+
+template <typename Item>
+Words names_of(const std::vector<Item>& items) {
+  Words names;
+  for (const Item& item : items) names.emplace_back(item.name.text);
+  return names;
+}
+
+/// The one or two endpoints of a Dependency, as const as it is.
+template <typename AnyDependency>
+auto endpoints_of(AnyDependency& dependency) {
+  std::vector endpoints{&dependency.endpoint};
+  if (dependency.otherwise) endpoints.push_back(&*dependency.otherwise);
+  return endpoints;
+}
+
+/// Calls `visit(dependency, endpoint)` for each endpoint of a Flow.
+template <typename AnyFlow, typename Visit>
+void for_each_endpoint(AnyFlow& flow, const Visit& visit) {
+  for (auto& dependency : flow.dependencies) {
+    for (auto* endpoint : endpoints_of(dependency)) visit(dependency, *endpoint);
+  }
+}
+
+inline bool has_endpoint(const Dependency& dependency, Endpoint::Kind kind) {
+  return dependency.endpoint.kind == kind ||
+         (dependency.otherwise && dependency.otherwise->kind == kind);
+}
+
+inline bool has_input(const Flow& flow) {
+  for (const Dependency& dependency : flow.dependencies) {
+    if (dependency.is_input) return true;
+  }
+  return false;
+}
+
+}  // namespace furl::compiler

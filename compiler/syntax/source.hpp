@@ -1,0 +1,19 @@
+// The text of a .jdf file.
+#pragma once
+
+#include <string>
+
+namespace furl::compiler {
+
+struct Source {
+  std::string path;
+  std::string text;
+};
+
+/// Strips a byte-order mark and turns CRLF into LF, so that later passes see one kind of text.
+Source make_source(std::string path, std::string text);
+
+/// Throws std::runtime_error, naming the file and the cause, if it cannot be read as text.
+Source read_source(const std::string& path);
+
+}  // namespace furl::compiler
