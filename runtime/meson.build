@@ -1,0 +1,69 @@
+mpi_dep = dependency('mpi', language: 'cpp', required: get_option('mpi'), include_type: 'system')
+if mpi_dep.found()
+  # The C++ bindings left the standard long ago, and double the time to compile mpi.h.
+  mpi_dep = declare_dependency(dependencies: mpi_dep,
+    compile_args: ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX'])
+  comm_sources = files(
+    'comm/connect.cpp',
+    'comm/exchange.cpp',
+    'comm/inbox.cpp',
+    'comm/mpi_library.cpp',
+    'comm/mpi_network.cpp',
+    'comm/outbox.cpp',
+    'comm/transport.cpp',
+    'comm/waves.cpp',
+  )
+else
+  comm_sources = files('comm/connect_without_mpi.cpp')
+endif
+
+runtime_sources = files(
+  'core/blas_threads.cpp',
+  'core/configuration.cpp',
+  'core/context.cpp',
+  'core/engine.cpp',
+  'core/failure.cpp',
+  'core/formulas.cpp',
+  'core/frame_depot.cpp',
+  'core/limits.cpp',
+  'core/placement.cpp',
+  'core/pool.cpp',
+  'core/release.cpp',
+  'core/signature.cpp',
+  'core/stall.cpp',
+  'core/taskpool.cpp',
+  'core/uncaught.cpp',
+  'core/waiting_table.cpp',
+  'core/worker.cpp',
+  'core/worker_thread.cpp',
+  'data/allocation.cpp',
+  'data/element.cpp',
+  'data/element_map.cpp',
+  'data/temporary.cpp',
+  'data/tile_store.cpp',
+  'sched/policy.cpp',
+  'sched/shared_queue.cpp',
+  'sched/work_stealing.cpp',
+)
+
+furl_include = include_directories('include')
+furl_private_include = include_directories('.')
+threads_dep = dependency('threads')
+
+furl_lib = shared_library('furl', runtime_sources, comm_sources,
+  include_directories: [furl_include, furl_private_include],
+  dependencies: [fmt_dep, mpi_dep, threads_dep, dependency('hwloc'), dependency('dl')],
+  # The notifier's fences order no data, so ThreadSanitizer loses nothing by ignoring them.
+  cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition', '-Wno-tsan'),
+  link_args: cpp.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  soversion: 0,
+  install: true,
+)
+install_subdir('include/furl', install_dir: get_option('includedir'))
+
+furl_dep = declare_dependency(
+  link_with: furl_lib, include_directories: furl_include, dependencies: threads_dep)
+# For tests and benchmarks that reach behind the public headers.
+furl_private_dep = declare_dependency(
+  dependencies: [furl_dep, fmt_dep], include_directories: furl_private_include,
+  compile_args: cpp.get_supported_arguments('-Wno-tsan'))

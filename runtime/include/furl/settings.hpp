@@ -23,7 +23,7 @@ struct Settings {
   /// Tiles that a taskpool sends at one time. FURL_SEND_WINDOW; 16.
   std::optional<int> send_window{};
   /// Memory that a taskpool may fill with received data, and again with data waiting to be sent,
-  /// before it holds the producers back. FURL_MESSAGE_BYTES; 64 MiB.
+  /// before it holds the producers back. FURL_MESSAGE_BYTES; 64 MiB per worker.
   std::optional<Index> message_bytes{};
   /// Print the workers' cores and, at the end, the statistics. FURL_STATS; off.
   std::optional<bool> stats{};

@@ -104,14 +104,16 @@ class TileStore {
   void gather_into(std::span<std::byte> whole) const;
 
  private:
+  /// This rank's part. Doubles, so that no size overflows before it is refused.
   struct Share {
-    Index tiles = 0;
+    double tiles = 0;
+    double bytes = 0;
     Index rows = 0;  ///< Of the local array, in a block-cyclic distribution.
     Index columns = 0;
-    double bytes = 0;  ///< A double, so that no size overflows before it is refused.
   };
 
   Share find_share();
+  void check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const;
   void attach_tiles(std::byte* memory, Index ld);
   [[nodiscard]] int ask_owner(Index i, Index j) const;
   [[nodiscard]] Element& listed_element(Index i, Index j) const;

@@ -1,0 +1,16 @@
+// Chooses a context's network, in a build without MPI.
+#include <furl/error.hpp>
+
+#include "core/network.hpp"
+
+namespace furl::core {
+
+std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator) {
+  // Each process would take itself for the only one, and do all the work.
+  if (communicator || was_launched()) {
+    throw Error("this Furl was built without MPI; run the program without a launcher");
+  }
+  return std::make_unique<SingleRank>();
+}
+
+}  // namespace furl::core

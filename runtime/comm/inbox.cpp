@@ -1,0 +1,109 @@
+#include "comm/inbox.hpp"
+
+#include <fmt/core.h>
+
+#include "core/worker.hpp"
+
+namespace furl::comm {
+
+Inbox::Inbox(Channel& channel, Outbox& outbox)
+    : channel_(channel),
+      outbox_(outbox),
+      pool_(channel.pool),
+      small_limit_bytes_(channel.budget_bytes),
+      large_limit_bytes_(channel.budget_bytes) {}
+
+Index Inbox::small_bytes() const {
+  constexpr Index usual_frame_bytes = 256;  // With the header of a small payload.
+  return pool_.live_frames() * usual_frame_bytes + small_payloads_->load(std::memory_order_relaxed);
+}
+
+// One tile always fits, however large.
+Index Inbox::bytes_with_next_offer() const {
+  const Index held = large_payloads_->load(std::memory_order_relaxed);
+  return held == 0 ? 0 : held + offers_.top().activation.extent.bytes();
+}
+
+void Inbox::relieve() {
+  if (!batches_.empty() && small_bytes() > small_limit_bytes_) {
+    small_limit_bytes_ = 2 * small_bytes();
+  }
+  if (!offers_.empty() && bytes_with_next_offer() > large_limit_bytes_) {
+    large_limit_bytes_ = 2 * bytes_with_next_offer();
+  }
+}
+
+void Inbox::batch_arrived(int rank, std::span<const std::byte> batch) {
+  if (pool_.has_failed()) return;
+  if (batches_.empty() && small_bytes() <= small_limit_bytes_) {
+    unpack(rank, batch);
+  } else {
+    batches_.emplace_back(rank, Bytes(batch.begin(), batch.end()));
+  }
+}
+
+bool Inbox::take_in() {
+  if (pool_.has_failed()) return false;
+  bool any = false;
+  for (; !batches_.empty() && small_bytes() <= small_limit_bytes_; batches_.pop_front()) {
+    unpack(batches_.front().first, batches_.front().second);
+    any = true;
+  }
+  while (!offers_.empty() && channel_.transport.has_free_tag() &&
+         bytes_with_next_offer() <= large_limit_bytes_) {
+    accept(offers_.top());
+    offers_.pop();
+    any = true;
+  }
+  return any;
+}
+
+void Inbox::unpack(int rank, std::span<const std::byte> batch) {
+  for (Reader reader(batch); !reader.rest().empty();) {
+    const auto activation = reader.read<Activation>();
+    const auto key = reader.read_all<Index>(pool_.classes.at(activation.task_class).info->parameters);
+    const auto below = reader.read_all<int>(activation.ranks_below);
+    if (activation.payload == Activation::Payload::offered) {
+      offers_.push(
+          {activation, rank, ++offers_seen_, {key.begin(), key.end()}, {below.begin(), below.end()}});
+      continue;
+    }
+    detail::Handle data;
+    if (activation.payload == Activation::Payload::inside) {
+      data = data::allocate(activation.extent, small_payloads_);
+      std::ranges::copy(reader.read_all<std::byte>(activation.extent.bytes()),
+                        static_cast<std::byte*>(data->host.data));
+    }
+    deliver(rank, activation, key, below, std::move(data));
+  }
+  pool_.engine.guest().leave();  // Tells the pool of the new frames.
+  Index& due = credit_due_[rank];
+  due += std::ssize(batch);
+  if (due >= channel_.credit_bytes() / 4) channel_.post(rank, Kind::credit, std::exchange(due, 0));
+}
+
+void Inbox::accept(const Offer& offer) {
+  const auto data =
+      std::make_shared<detail::Handle>(data::allocate(offer.activation.extent, large_payloads_));
+  const std::span payload(static_cast<std::byte*>((*data)->host.data),
+                          static_cast<std::size_t>(offer.activation.extent.bytes()));
+  const int tag = channel_.transport.receive(offer.rank, payload, [this, offer, data] {
+    --in_flight_;
+    deliver(offer.rank, offer.activation, offer.key, offer.below, std::move(*data));
+  });
+  ++in_flight_;
+  channel_.post(offer.rank, Kind::accept, Accept{offer.activation.offer, tag});
+}
+
+void Inbox::deliver(int rank, const Activation& activation, std::span<const Index> key,
+                    std::span<const int> below, detail::Handle data) {
+  if (pool_.has_failed()) return;
+  if (!below.empty()) outbox_.add(activation, key, data, below);
+  pool_.engine.guest().receive(pool_, activation.task_class, key.data(), activation.output,
+                               std::move(data));
+  if (activation.write_back_token != 0) {
+    channel_.post(rank, Kind::landed, activation.write_back_token);
+  }
+}
+
+}  // namespace furl::comm

@@ -1,0 +1,71 @@
+#include "comm/mpi_library.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+
+#include <furl/error.hpp>
+
+namespace furl::comm {
+namespace {
+
+std::atomic<int> uses{0};
+
+bool mpi_is_finalised() {
+  int finalised = 0;
+  MPI_Finalized(&finalised);
+  return finalised != 0;
+}
+
+// A rank that exits with an error while it has a context would wait in MPI_Finalize for ranks that
+// are waiting for it. Without that call the launcher ends the job.
+void finalise_at_exit(int status, void* /*argument*/) {
+  if (mpi_is_finalised() || (status != 0 && uses.load(std::memory_order_relaxed) > 0)) return;
+  MPI_Finalize();
+}
+
+}  // namespace
+
+std::mutex& mpi_lock() {
+  static std::mutex lock;
+  return lock;
+}
+
+void check(int status, const char* call) {
+  if (status == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(status, text.data(), &length);
+  throw Error(fmt::format("{} failed: {}", call, text.data()));
+}
+
+bool mpi_is_initialised() {
+  int initialised = 0;
+  MPI_Initialized(&initialised);
+  return initialised != 0;
+}
+
+MpiUse::MpiUse() {
+  const std::lock_guard lock(mpi_lock());
+  if (mpi_is_finalised()) throw Error("a context cannot be made after MPI_Finalize");
+  int level = 0;
+  if (!mpi_is_initialised()) {
+    check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level), "MPI_Init_thread");
+    on_exit(finalise_at_exit, nullptr);
+  }
+  check(MPI_Query_thread(&level), "MPI_Query_thread");
+  any_thread_ = level >= MPI_THREAD_SERIALIZED;
+  int is_main = 0;
+  check(MPI_Is_thread_main(&is_main), "MPI_Is_thread_main");
+  if (!any_thread_ && is_main == 0) {
+    throw Error(
+        "below MPI_THREAD_SERIALIZED, only the thread that initialised MPI may make a context");
+  }
+  uses.fetch_add(1, std::memory_order_relaxed);
+}
+
+MpiUse::~MpiUse() { uses.fetch_sub(1, std::memory_order_relaxed); }
+
+}  // namespace furl::comm

@@ -1,0 +1,33 @@
+// The process's one MPI library: who starts it, who may call it, and when.
+#pragma once
+
+#include <mpi.h>
+
+#include <mutex>
+
+namespace furl::comm {
+
+/// Held for every MPI call, by all contexts, so that MPI_THREAD_SERIALIZED is enough.
+std::mutex& mpi_lock();
+
+/// Throws an Error that names `call` unless `status` is MPI_SUCCESS.
+void check(int status, const char* call);
+
+bool mpi_is_initialised();
+
+/// Keeps MPI available: initialises it if the program has not, and then finalises it at exit.
+class MpiUse {
+ public:
+  MpiUse();
+  MpiUse(const MpiUse&) = delete;
+  MpiUse& operator=(const MpiUse&) = delete;
+  ~MpiUse();
+
+  /// False if the program's MPI allows calls only from the thread that initialised it.
+  [[nodiscard]] bool any_thread_may_call() const { return any_thread_; }
+
+ private:
+  bool any_thread_ = false;
+};
+
+}  // namespace furl::comm

@@ -1,0 +1,260 @@
+#include "comm/mpi_network.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include <furl/error.hpp>
+
+#include "comm/backoff.hpp"
+#include "core/worker.hpp"
+
+namespace furl::comm {
+namespace {
+
+using core::Combine;
+
+// Guarded by mpi_lock().
+std::vector<MpiNetwork*>& all_networks() {
+  static auto* const networks = new std::vector<MpiNetwork*>;  // Needed until the very exit.
+  return *networks;
+}
+
+struct Operation {
+  MPI_Op op;
+  MPI_Datatype type;
+  std::size_t value_bytes = 8;
+};
+
+Operation operation(Combine combine) {
+  const std::array<Operation, 7> operations{{{MPI_BOR, MPI_BYTE, 1},
+                                             {MPI_SUM, MPI_INT64_T},
+                                             {MPI_MIN, MPI_INT64_T},
+                                             {MPI_MAX, MPI_INT64_T},
+                                             {MPI_SUM, MPI_DOUBLE},
+                                             {MPI_MIN, MPI_DOUBLE},
+                                             {MPI_MAX, MPI_DOUBLE}}};
+  return operations.at(static_cast<std::size_t>(combine));
+}
+
+template <typename F>
+void for_each_piece(std::span<std::byte> bytes, F visit) {
+  for (std::size_t at = 0; at < bytes.size(); at += Transport::largest_piece_bytes) {
+    visit(bytes.subspan(at, std::min(bytes.size() - at, Transport::largest_piece_bytes)));
+  }
+}
+
+}  // namespace
+
+MpiNetwork::MpiNetwork(MPI_Comm comm) {
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  complete("MPI_Comm_idup", [&](MPI_Request* made) { return MPI_Comm_idup(comm, &duplicate, made); });
+  {
+    const std::lock_guard lock(mpi_lock());
+    transport_ = std::make_unique<Transport>(duplicate);
+    all_networks().push_back(this);
+  }
+  if (mpi_.any_thread_may_call()) helper_ = std::thread([this] { help(); });
+}
+
+MpiNetwork::~MpiNetwork() { close(); }
+
+void MpiNetwork::close() {
+  if (std::exchange(is_closed_, true)) return;
+  {
+    const std::lock_guard lock(helper_lock_);
+    helper_stops_ = true;
+  }
+  helper_wake_.notify_all();
+  if (helper_.joinable()) helper_.join();
+  poll_until([&] {
+    transport_->poll([](int /*rank*/, std::span<const std::byte> /*message*/) {});
+    return !transport_->is_transferring();
+  }, true);
+  const std::lock_guard lock(mpi_lock());
+  std::erase(all_networks(), this);
+  transport_->close();
+  if (finalize_key_ == MPI_KEYVAL_INVALID || is_finalizing_) return;
+  MPI_Comm_delete_attr(MPI_COMM_SELF, finalize_key_);
+  MPI_Comm_free_keyval(&finalize_key_);
+}
+
+// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, while MPI still works. That
+// lets a program call it before its context goes out of scope.
+void MpiNetwork::on_shutdown(const std::function<void()>& leave) {
+  leave_ = leave;
+  const auto deleted = [](MPI_Comm /*comm*/, int /*key*/, void* value, void* /*state*/) {
+    auto& network = *static_cast<MpiNetwork*>(value);
+    if (network.is_closed_) return MPI_SUCCESS;
+    network.is_finalizing_ = true;
+    network.leave_();
+    return MPI_SUCCESS;
+  };
+  const std::lock_guard lock(mpi_lock());
+  check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &finalize_key_, nullptr),
+        "MPI_Comm_create_keyval");
+  check(MPI_Comm_set_attr(MPI_COMM_SELF, finalize_key_, this), "MPI_Comm_set_attr");
+}
+
+bool MpiNetwork::this_thread_may_call() const {
+  return mpi_.any_thread_may_call() || std::this_thread::get_id() == maker_;
+}
+
+void MpiNetwork::require_calling_thread() const {
+  if (this_thread_may_call()) return;
+  throw Error("below MPI_THREAD_SERIALIZED, only the thread that initialised MPI may use a context");
+}
+
+void MpiNetwork::open(core::Pool& pool) {
+  require_calling_thread();
+  {
+    const std::lock_guard lock(mpi_lock());
+    engine_ = &pool.engine;
+    const Index id = pools_opened_++;
+    auto& exchange = exchanges_[id] = std::make_unique<Exchange>(pool, id, *transport_, traffic_);
+    pool.link = exchange.get();
+    const auto [first, last] = early_.equal_range(id);
+    for (auto early = first; early != last; ++early) {
+      exchange->handle(early->second.first, early->second.second);
+    }
+    early_.erase(first, last);
+    engine_->guest().leave();
+    open_pools_.store(exchanges_.size(), std::memory_order_relaxed);
+  }
+  if (pool.purpose != core::Pool::Purpose::graph) return;  // Its waiter does the polling.
+  const std::lock_guard lock(helper_lock_);
+  helper_wake_.notify_all();
+}
+
+void MpiNetwork::dispatch(int rank, std::span<const std::byte> message) {
+  const auto header = Reader(message).read<Header>();
+  if (!is_of_waves(header.kind)) ++traffic_.received;
+  if (const auto open = exchanges_.find(header.pool); open != exchanges_.end()) {
+    open->second->handle(rank, message);
+  } else if (header.pool >= pools_opened_) {
+    early_.emplace(header.pool, std::pair(rank, Bytes(message.begin(), message.end())));
+  }
+}
+
+// Under mpi_lock(). If MPI itself fails, there is no way left to tell the other ranks.
+bool MpiNetwork::drive(int worker) noexcept try {
+  if (exchanges_.empty()) return false;
+  engine_->guest().queue_on(worker);
+  // Sends go first: somebody is waiting for them.
+  bool any = false;
+  for (const auto& [id, exchange] : exchanges_) any |= exchange->flush();
+  any |= transport_->poll([this](int rank, auto message) { dispatch(rank, message); });
+  for (const auto& [id, exchange] : exchanges_) any |= exchange->advance(exchanges_.size() == 1);
+  // Last, because the waiter that this wakes may call MPI itself.
+  for (auto open = exchanges_.begin(); open != exchanges_.end();) {
+    if (!open->second->has_ended()) {
+      ++open;
+      continue;
+    }
+    open_pools_.store(exchanges_.size() - 1, std::memory_order_relaxed);
+    Exchange::finish(std::move(exchanges_.extract(open++).mapped()));
+  }
+  return any;
+} catch (...) {
+  fmt::print(stderr, "furl: error on rank {}: {}\n", rank(), core::current_exception_text());
+  MPI_Abort(transport_->comm(), 1);
+  return false;
+}
+
+bool MpiNetwork::wants_polling() const {
+  return mpi_.any_thread_may_call() && open_pools_.load(std::memory_order_relaxed) > 0;
+}
+
+bool MpiNetwork::progress(int worker) {
+  if (!mpi_.any_thread_may_call()) {
+    helper_wake_.notify_all();  // A wake that is lost costs one sleep of the waiter, no more.
+    return false;
+  }
+  if (open_pools_.load(std::memory_order_relaxed) == 0) return false;
+  const std::unique_lock lock(mpi_lock(), std::try_to_lock);
+  if (!lock) return false;
+  worker_polled_.store(true, std::memory_order_relaxed);
+  return drive(worker);
+}
+
+void MpiNetwork::help() {
+  Backoff backoff;
+  std::unique_lock lock(helper_lock_);
+  while (!helper_stops_) {
+    if (open_pools_.load(std::memory_order_relaxed) == 0) {
+      helper_wake_.wait(lock);
+    } else if (worker_polled_.exchange(false, std::memory_order_relaxed)) {
+      helper_wake_.wait_for(lock, 2 * Backoff::longest_sleep);
+    } else {
+      lock.unlock();
+      if (const std::unique_lock mpi(mpi_lock(), std::try_to_lock); mpi && drive(0)) {
+        backoff.something_happened();
+      }
+      lock.lock();
+      if (!helper_stops_) helper_wake_.wait_for(lock, backoff.sleep_time());
+    }
+  }
+}
+
+// `done` is called under mpi_lock(). All contexts are driven, since other ranks may be waiting in
+// another one, and this may be the only thread that can serve it.
+void MpiNetwork::poll_until(const std::function<bool()>& done, bool may_spin) {
+  for (Backoff backoff;;) {
+    {
+      const std::lock_guard lock(mpi_lock());
+      if (done()) return;
+      for (MpiNetwork* const network : all_networks()) {
+        if (network->drive(0)) backoff.something_happened();
+      }
+    }
+    if (may_spin && backoff.quiet_time() < Backoff::longest_sleep) {
+      std::this_thread::yield();
+    } else {
+      std::unique_lock lock(helper_lock_);
+      helper_wake_.wait_for(lock, backoff.sleep_time());
+    }
+  }
+}
+
+void MpiNetwork::attend(core::Pool& pool) {
+  const bool is_graph = pool.purpose == core::Pool::Purpose::graph;
+  if (is_graph && mpi_.any_thread_may_call()) return;
+  require_calling_thread();
+  poll_until([&] { return pool.is_finished(); }, !is_graph);
+}
+
+// A blocking collective would keep the lock from the pools that other ranks are waiting for.
+void MpiNetwork::complete(const char* call, const std::function<int(MPI_Request*)>& start) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  {
+    const std::lock_guard lock(mpi_lock());
+    check(start(&request), call);
+  }
+  poll_until([&] {
+    int done = 0;
+    check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), call);
+    return done != 0;
+  }, true);
+}
+
+void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {
+  const Operation how = operation(combine);
+  for_each_piece(values, [&](std::span<std::byte> piece) {
+    complete("MPI_Iallreduce", [&](MPI_Request* made) {
+      return MPI_Iallreduce(MPI_IN_PLACE, piece.data(),
+                            static_cast<int>(piece.size() / how.value_bytes), how.type, how.op,
+                            transport_->comm(), made);
+    });
+  });
+}
+
+void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) {
+  for_each_piece(bytes, [&](std::span<std::byte> piece) {
+    complete("MPI_Ibcast", [&](MPI_Request* made) {
+      return MPI_Ibcast(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, root,
+                        transport_->comm(), made);
+    });
+  });
+}
+
+}  // namespace furl::comm

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <furl/context.hpp>
+#include <furl/error.hpp>
+
+#include "core/engine.hpp"
+#include "core/pool.hpp"
+
+namespace furl {
+namespace {
+
+template <typename T>
+void reduce(core::Engine& engine, std::span<T> values, Reduction reduction, core::Combine sum) {
+  // Each type's operations follow its sum, in the order of Reduction.
+  const int combine = static_cast<int>(sum) + static_cast<int>(reduction);
+  engine.meet(fmt::format("in all_reduce of {} values with operation {}", values.size(), combine));
+  engine.network().all_reduce(std::as_writable_bytes(values), static_cast<core::Combine>(combine));
+}
+
+}  // namespace
+
+Context::Context(const Settings& settings)
+    : Context(std::make_unique<core::Engine>(core::connect(std::nullopt), settings)) {}
+
+Context::Context(Communicator communicator, const Settings& settings)
+    : Context(std::make_unique<core::Engine>(core::connect(communicator), settings)) {}
+
+Context::Context(std::unique_ptr<core::Engine> engine) : engine_(std::move(engine)) {}
+
+Context::~Context() = default;
+
+int Context::rank() const { return engine_->network().rank(); }
+int Context::ranks() const { return engine_->network().ranks(); }
+int Context::threads() const { return engine_->threads(); }
+Statistics Context::statistics() const { return engine_->statistics(); }
+Progress Context::progress() const { return engine_->progress(); }
+
+std::vector<std::vector<int>> Context::worker_processors() const {
+  return engine_->placement().workers;
+}
+
+Taskpool Context::start_graph(detail::Graph graph, Index priority) {
+  return Taskpool(engine_->start(*this, std::move(graph), priority));
+}
+
+void Context::barrier() { engine_->meet("in a barrier"); }
+
+void Context::all_reduce(std::span<Index> values, Reduction reduction) {
+  reduce(*engine_, values, reduction, core::Combine::sum_index);
+}
+
+void Context::all_reduce(std::span<double> values, Reduction reduction) {
+  reduce(*engine_, values, reduction, core::Combine::sum_double);
+}
+
+void Context::broadcast(std::span<std::byte> bytes, int root) {
+  engine_->meet(fmt::format("in a broadcast of {} bytes from rank {}", bytes.size(), root));
+  if (root < 0 || root >= ranks()) {
+    throw Error(fmt::format("cannot broadcast from rank {}, of {} ranks", root, ranks()));
+  }
+  engine_->network().broadcast(bytes, root);
+}
+
+void Context::fail_together(const std::function<void()>& action) {
+  std::optional<std::string> error;
+  try {
+    action();
+  } catch (...) {
+    error = core::current_exception_text();
+  }
+  engine_->meet("checking for errors");
+  engine_->share_error(error);
+}
+
+}  // namespace furl

@@ -1,0 +1,205 @@
+#include "core/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include <furl/error.hpp>
+
+#include "core/blas_threads.hpp"
+#include "core/pool.hpp"
+#include "core/worker.hpp"
+#include "core/worker_thread.hpp"
+
+namespace furl::core {
+namespace {
+
+std::string list_workers(const Placement& placement) {
+  std::string text;
+  for (const Processors& processors : placement.workers) {
+    text += fmt::format(" {{{}}}", fmt::join(processors, ","));
+  }
+  return text;
+}
+
+}  // namespace
+
+// Settings and environments may differ, and a rank that gave up alone would leave the rest waiting.
+template <typename F>
+auto Engine::on_all_ranks(F action) const {
+  std::optional<decltype(action())> result;
+  std::optional<std::string> error;
+  try {
+    result = action();
+  } catch (...) {
+    error = current_exception_text();
+  }
+  share_error(error);
+  return std::move(*result);
+}
+
+Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
+    : network_(std::move(network)),
+      configuration_(on_all_ranks([&] { return configure(settings); })),
+      placement_(place_workers(*network_, configuration_.threads)),
+      policy_(on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
+      table_(threads()),
+      guest_(std::make_unique<Worker>(*this, 0)) {
+  try {
+    on_all_ranks([&] {
+      check_workers();
+      for (int i = 0; i < threads(); ++i) threads_.emplace_back(run_worker_thread, std::ref(*this), i);
+      return true;
+    });
+  } catch (...) {
+    stop_workers();
+    throw;
+  }
+  network_->on_shutdown([this] { leave_network(); });
+  if (configuration_.stats) {
+    fmt::print(stderr, "furl: rank {} has its workers on processors{}\n", network_->rank(),
+               list_workers(placement_));
+  }
+}
+
+Engine::~Engine() {
+  leave_network();
+  stop_workers();
+  if (!configuration_.stats) return;
+  fmt::print(stderr, "furl: rank {} ran {} tasks, made {} hidden copies, sent {} tiles ({} bytes)\n",
+             network_->rank(), statistics_.tasks, statistics_.hidden_copies, statistics_.tiles_sent,
+             statistics_.bytes_sent);
+}
+
+void Engine::check_workers() const {
+  if (threads() > 1 && !configuration_.trust_blas && blas_may_be_unsafe()) {
+    throw Error(
+        "the serial build of OpenBLAS gives wrong results when several workers call it; use its "
+        "pthread build, or FURL_THREADS=1, or FURL_TRUST_BLAS=1 if it was built with USE_LOCKING");
+  }
+  if (threads() > placement_.cores) {
+    fmt::print(stderr,
+               "furl: warning: rank {} has {} workers on {} core(s); with mpirun, try "
+               "--bind-to none\n",
+               network_->rank(), threads(), placement_.cores);
+  }
+}
+
+void Engine::stop_workers() {
+  stopping_.store(true, std::memory_order_release);
+  notifier_.wake_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+// A rank that comes here early keeps meeting the others' calls, each of which then fails and
+// says why, until they have come too.
+void Engine::leave_network() noexcept {
+  if (std::exchange(has_left_, true) || network_->ranks() == 1) return;
+  for (bool all_came = false; !all_came;) {
+    Pool meeting(*this, Pool::Purpose::last_meeting, "destroying its context");
+    network_->open(meeting);
+    meeting.wait();
+    all_came = !meeting.has_failed();
+  }
+  network_->close();
+}
+
+void Engine::refuse_after_shutdown() const {
+  if (has_left_) throw Error("a context cannot be used after MPI_Finalize");
+}
+
+void Engine::refuse_to_block_a_worker() const {
+  if (is_worker_thread_of(*this)) throw Error("a task body must not wait for its own context");
+}
+
+std::unique_ptr<Pool> Engine::start(const Context& context, detail::Graph graph, Index priority) {
+  refuse_after_shutdown();
+  refuse_to_block_a_worker();
+  auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
+  // Keeps the network from finding the pool idle before its start-up is queued.
+  pool->add_activity(1);
+  if (network_->ranks() > 1) network_->open(*pool);
+  {
+    const std::lock_guard lock(lock_);
+    running_.push_back(pool.get());
+  }
+  offer_startup(*pool);
+  return pool;
+}
+
+void Engine::retire(Pool& pool, const Statistics& statistics) {
+  const std::lock_guard lock(lock_);
+  std::erase(running_, &pool);
+  statistics_.tasks += statistics.tasks;
+  statistics_.hidden_copies += statistics.hidden_copies;
+  statistics_.points_visited += statistics.points_visited;
+}
+
+void Engine::count_sent(Index tiles, Index bytes) {
+  const std::lock_guard lock(lock_);
+  statistics_.tiles_sent += tiles;
+  statistics_.bytes_sent += bytes;
+}
+
+void Engine::queue_startup(Pool& pool) {
+  pool.add_activity(1);
+  offer_startup(pool);
+}
+
+void Engine::offer_startup(Pool& pool) {
+  {
+    const std::lock_guard lock(lock_);
+    starting_.push_back(&pool);
+    starting_count_.store(starting_.size(), std::memory_order_relaxed);
+  }
+  notifier_.work_added();
+}
+
+Pool* Engine::take_startup() {
+  if (starting_count_.load(std::memory_order_relaxed) == 0) return nullptr;
+  const std::lock_guard lock(lock_);
+  if (starting_.empty()) return nullptr;
+  Pool* const pool = starting_.front();
+  starting_.pop_front();
+  starting_count_.store(starting_.size(), std::memory_order_relaxed);
+  return pool;
+}
+
+void Engine::meet(const std::string& what) {
+  if (network_->ranks() == 1) return;
+  refuse_after_shutdown();
+  refuse_to_block_a_worker();
+  Pool meeting(*this, Pool::Purpose::meeting, what);
+  network_->open(meeting);
+  meeting.wait();
+  meeting.throw_if_failed();
+}
+
+void Engine::share_error(const std::optional<std::string>& error) const {
+  Index first = error ? network_->rank() : network_->ranks();
+  network_->all_reduce(std::as_writable_bytes(std::span(&first, 1)), Combine::min_index);
+  if (first == network_->ranks()) return;
+  std::string text = error.value_or("");
+  std::size_t length = text.size();
+  network_->broadcast(std::as_writable_bytes(std::span(&length, 1)), static_cast<int>(first));
+  text.resize(length);
+  network_->broadcast(std::as_writable_bytes(std::span(text)), static_cast<int>(first));
+  throw Error(text);
+}
+
+Statistics Engine::statistics() const {
+  const std::lock_guard lock(lock_);
+  return statistics_;
+}
+
+Progress Engine::progress() const {
+  const std::lock_guard lock(lock_);
+  Progress sum;
+  for (const Pool* const pool : running_) {
+    sum.done += pool->tasks_done();
+    sum.total += pool->expected;
+  }
+  return sum;
+}
+
+}  // namespace furl::core

@@ -1,0 +1,96 @@
+// The state behind a Context.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <furl/context.hpp>
+
+#include "core/configuration.hpp"
+#include "core/frame_depot.hpp"
+#include "core/network.hpp"
+#include "core/notifier.hpp"
+#include "core/placement.hpp"
+#include "core/waiting_table.hpp"
+#include "sched/policy.hpp"
+
+namespace furl::core {
+
+class Worker;
+
+class Engine {
+ public:
+  /// Collective, as is the destructor.
+  Engine(std::unique_ptr<Network> network, const Settings& settings);
+  ~Engine();
+
+  [[nodiscard]] Network& network() const { return *network_; }
+  [[nodiscard]] const Configuration& configuration() const { return configuration_; }
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] int threads() const { return static_cast<int>(placement_.workers.size()); }
+  [[nodiscard]] sched::Policy& policy() const { return *policy_; }
+  FrameDepot& depot() { return depot_; }
+  WaitingTable& table() { return table_; }
+  Notifier& notifier() { return notifier_; }
+  /// For the one thread at a time that drives the network.
+  [[nodiscard]] Worker& guest() const { return *guest_; }
+  [[nodiscard]] bool is_stopping() const { return stopping_.load(std::memory_order_acquire); }
+
+  std::unique_ptr<Pool> start(const Context& context, detail::Graph graph, Index priority);
+  /// Forgets a pool that has ended, and adds up what it did.
+  void retire(Pool& pool, const Statistics& statistics);
+  void count_sent(Index tiles, Index bytes);
+
+  /// Offers the pool's next chunk of start-up tasks to the workers.
+  void queue_startup(Pool& pool);
+  Pool* take_startup();
+
+  /// Returns once every rank has come to do `what`, and throws if one came for something else.
+  /// After it, the network's collectives cannot hang on a mismatch.
+  void meet(const std::string& what);
+  /// Throws on every rank if `error` is set on any. Unguarded, like the network's collectives.
+  void share_error(const std::optional<std::string>& error) const;
+  /// Throws if the caller could never be answered, being one of our own workers.
+  void refuse_to_block_a_worker() const;
+
+  [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] Progress progress() const;
+
+ private:
+  template <typename F>
+  auto on_all_ranks(F action) const;
+  void check_workers() const;
+  void stop_workers();
+  void offer_startup(Pool& pool);
+  void refuse_after_shutdown() const;
+  void leave_network() noexcept;
+
+  std::unique_ptr<Network> network_;
+  Configuration configuration_;
+  Placement placement_;
+  std::unique_ptr<sched::Policy> policy_;
+  FrameDepot depot_;
+  WaitingTable table_;
+  Notifier notifier_;
+  std::unique_ptr<Worker> guest_;
+  bool has_left_ = false;
+
+  // The lock guards the pools and the statistics. The count mirrors starting_.size(), so that
+  // idle workers need not take the lock. Relaxed: the notifier's fences order it.
+  mutable std::mutex lock_;
+  std::vector<Pool*> running_;
+  std::deque<Pool*> starting_;
+  std::atomic<std::size_t> starting_count_{0};
+  Statistics statistics_;
+
+  std::atomic<bool> stopping_{false};
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace furl::core

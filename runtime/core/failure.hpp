@@ -1,0 +1,25 @@
+// Why a taskpool failed, and the words for the tasks involved.
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include <furl/detail/graph.hpp>
+
+namespace furl::core {
+
+struct Failure {
+  /// Of several failures, all ranks report the one that is nearest to the cause.
+  enum class Kind { heard_of, tasks_missing, task_waiting, cycle, broken_edge, error };
+
+  Kind kind = Kind::heard_of;
+  std::string text;
+};
+
+/// "update(3, 2, 0)"
+std::string task_name(const detail::ClassInfo& info, const Index* key);
+
+/// The text of the exception that is being handled.
+std::string current_exception_text();
+
+}  // namespace furl::core

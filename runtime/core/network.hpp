@@ -1,0 +1,77 @@
+// All that the core knows of other ranks.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <furl/context.hpp>
+#include <furl/detail/task.hpp>
+
+namespace furl::core {
+
+class Pool;
+
+/// One taskpool's way to the other ranks. Workers call it, several at a time.
+class Link {
+ public:
+  /// Takes the output `flow` of `task` to its successors on `ranks`.
+  virtual void send(const detail::Task& task, int flow, const detail::Handle& data,
+                    std::span<int> ranks) = 0;
+
+  /// Takes one write-back of a suspended task to its rank. `task.missing` counts them, and the
+  /// task is resumed when all have landed.
+  virtual void write_back(detail::Task& task, int output, const detail::Handle& data, int rank) = 0;
+
+ protected:
+  ~Link() = default;
+};
+
+enum class Combine { bit_or, sum_index, min_index, max_index, sum_double, min_double, max_double };
+
+class Network {
+ public:
+  virtual ~Network() = default;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int ranks() const = 0;
+
+  /// Sets the pool's link. The network then decides when the pool has ended, and finishes it.
+  /// With one rank neither this nor the next three are called.
+  virtual void open(Pool& /*pool*/) {}
+
+  /// Moves messages along, unless another thread is at it. Tasks that become ready are queued on
+  /// `worker`. True if something happened.
+  virtual bool progress(int /*worker*/) { return false; }
+
+  /// Whether idle workers should keep calling progress().
+  [[nodiscard]] virtual bool wants_polling() const { return false; }
+
+  /// Called by a thread that is about to wait for `pool`: does whatever nobody else would.
+  virtual void attend(Pool& /*pool*/) {}
+
+  /// Collective, and unguarded: see Engine::meet().
+  virtual void all_reduce(std::span<std::byte> /*values*/, Combine /*combine*/) {}
+  virtual void broadcast(std::span<std::byte> /*bytes*/, int /*root*/) {}
+
+  /// `leave` is called if the program shuts the network down while the context lives.
+  virtual void on_shutdown(const std::function<void()>& /*leave*/) {}
+  /// Stops for good, after the last pool.
+  virtual void close() {}
+};
+
+class SingleRank final : public Network {
+ public:
+  [[nodiscard]] int rank() const override { return 0; }
+  [[nodiscard]] int ranks() const override { return 1; }
+};
+
+/// The network of a communicator, or the one that the process was launched in. See comm/.
+std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator);
+
+/// Whether mpirun or srun started this process.
+bool was_launched();
+
+}  // namespace furl::core

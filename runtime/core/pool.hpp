@@ -1,0 +1,125 @@
+// One run of a graph on this rank.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <furl/detail/frame_cache.hpp>
+#include <furl/detail/scan.hpp>
+#include <furl/detail/task.hpp>
+
+#include "core/blas_threads.hpp"
+#include "core/failure.hpp"
+#include "core/network.hpp"
+
+namespace furl::core {
+
+class Engine;
+class Worker;
+
+class Pool {
+ public:
+  /// A pool without tasks lets the ranks check that they have come to the same point.
+  enum class Purpose { graph, meeting, last_meeting };
+
+  /// What workers have done. They add to it now and then, not for each task.
+  struct Tally {
+    Index frames = 0;
+    Index tasks = 0;
+    Index hidden_copies = 0;
+    Index points_visited = 0;
+  };
+
+  /// A graph that cannot be started gives a failed pool, so that every rank hears of it.
+  Pool(Engine& owner, const Context& context, detail::Graph compiled, Index base_priority);
+  Pool(Engine& owner, Purpose why, std::string what);
+
+  Engine& engine;
+  const Purpose purpose;
+  const detail::Graph graph;
+  const Index priority;
+  std::vector<detail::TaskClass> classes;
+  std::string signature;  ///< Equal on all ranks of a correct program.
+  Index expected = 0;     ///< This rank's tasks.
+  Link* link = nullptr;   ///< Null with one rank.
+
+  // Activity is an upper bound on the tasks that are ready or running, plus one while start-up
+  // tasks are left to make. Workers draw it in bulk and give back what they have not used when
+  // they turn to something else, so zero means that nothing can happen here without a message.
+  void add_activity(Index amount) { activity_.fetch_add(amount, std::memory_order_relaxed); }
+  /// True if that was the last. Otherwise the pool may be gone by the time this returns.
+  bool drop_activity(Index amount) {
+    // Release, and acquire here or in is_idle(): whoever sees zero sees all that workers did.
+    return activity_.fetch_sub(amount, std::memory_order_acq_rel) == amount;
+  }
+  [[nodiscard]] bool is_idle() const { return activity_.load(std::memory_order_acquire) == 0; }
+
+  void add(const Tally& tally);
+  /// Exact once the pool is idle.
+  [[nodiscard]] Index tasks_done() const { return tasks_.load(std::memory_order_relaxed); }
+  [[nodiscard]] Index live_frames() const {
+    return frames_.load(std::memory_order_relaxed) - tasks_done();
+  }
+  [[nodiscard]] bool is_complete() const { return tasks_done() == expected && live_frames() == 0; }
+
+  /// Makes the next chunk of start-up tasks. True if there are more. One worker at a time.
+  bool make_startup_tasks(Worker& worker);
+
+  /// Keeps tasks of that class, and start-up, from running until let_go().
+  void hold_back(detail::TaskClass& type);
+  [[nodiscard]] bool is_holding_back() const { return holding_.load(std::memory_order_relaxed); }
+  void let_go(Worker& worker);
+  /// Takes a ready task that must not run now. False if it may after all.
+  bool detain(detail::Task* task);
+  /// The same for start-up.
+  bool detain_startup();
+
+  /// Stops the pool's tasks. `cause` is nested in the Error that wait() throws on this rank.
+  void fail(Failure failure, std::exception_ptr cause = nullptr);
+  /// Fails with the exception that is being handled, after `where`.
+  void fail_with_current(const std::string& where);
+  [[nodiscard]] bool has_failed() const { return failed_.load(std::memory_order_acquire); }
+  [[nodiscard]] Failure failure() const;
+
+  /// Ends an idle pool, which its waiter may destroy at once. `verdict` is the failure that the
+  /// ranks agreed on.
+  void finish(Worker& worker, const std::optional<std::string>& verdict = {});
+  [[nodiscard]] bool is_finished() const { return finished_.load(std::memory_order_acquire); }
+
+  void wait();
+  /// After wait().
+  void throw_if_failed() const;
+
+ private:
+  void discard_leftovers(Worker& worker);
+
+  std::optional<SingleThreadedBlas> blas_;
+  detail::Scan startup_scan_;
+  std::vector<detail::Startup> startups_;
+  Index startup_chunk_ = 0;
+
+  alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
+  // Relaxed: activity orders them for whoever needs them exact.
+  std::atomic<Index> frames_{0};
+  std::atomic<Index> tasks_{0};
+  std::atomic<Index> hidden_copies_{0};
+  std::atomic<Index> points_visited_{0};
+
+  // The lock guards the rest. The atomics are written under it and may be read without.
+  alignas(detail::cache_line_bytes) mutable std::mutex lock_;
+  std::atomic<bool> holding_{false};
+  detail::TaskList detained_;
+  bool startup_detained_ = false;
+  std::atomic<bool> failed_{false};
+  Failure failure_;
+  std::exception_ptr cause_;
+  std::atomic<bool> finished_{false};
+  std::condition_variable finishing_;
+};
+
+}  // namespace furl::core

@@ -1,0 +1,42 @@
+#include "core/waiting_table.hpp"
+
+#include <bit>
+#include <mutex>
+
+namespace furl::core {
+
+using detail::Task;
+
+// With 32 shards a worker, two workers rarely want the same one at the same time.
+WaitingTable::WaitingTable(int workers)
+    : shards_(std::bit_ceil(static_cast<std::size_t>(workers) * 32)),
+      shard_shift_(64 - std::countr_zero(shards_.size())) {}
+
+void WaitingTable::Shard::grow() {
+  std::vector<Task*> larger(buckets_.size() * 4);
+  for (Task* task : buckets_) {
+    while (task != nullptr) {
+      Task*& bucket = larger[static_cast<std::uint64_t>(task->priority) & (larger.size() - 1)];
+      Task* const rest = std::exchange(task->next, bucket);
+      bucket = std::exchange(task, rest);
+    }
+  }
+  buckets_ = std::move(larger);
+}
+
+void WaitingTable::sweep(const Pool& pool, const std::function<bool(Task&)>& take) {
+  for (Shard& shard : shards_) {
+    const std::lock_guard lock(shard.lock);
+    for (Task*& bucket : shard.buckets_) {
+      for (Task** link = &bucket; *link != nullptr;) {
+        if ((*link)->type->pool == &pool && take(**link)) {
+          shard.remove(link);
+        } else {
+          link = &(*link)->next;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace furl::core

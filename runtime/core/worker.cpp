@@ -1,0 +1,134 @@
+#include "core/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/engine.hpp"
+#include "core/stall.hpp"
+
+namespace furl::core {
+
+using detail::Task;
+
+namespace {
+constexpr Index credit_drawn = 1 << 16;
+}
+
+Worker::Worker(Engine& engine, int index)
+    : detail::Worker(engine.network().rank(), engine.network().ranks(), engine.depot(),
+                     engine.table()),
+      engine_(engine),
+      index_(index) {}
+
+void Worker::enter(Pool& pool) {
+  if (&pool == pool_) return;
+  leave();
+  pool_ = &pool;
+  classes_ = pool.classes.data();
+  base_priority_ = pool.priority;
+  pool.add_activity(credit_drawn);
+  credit_ = credit_drawn;
+  // Often enough for a progress bar and for flow control.
+  report_after_ = std::clamp<Index>(pool.expected / 256, 1, 1024);
+}
+
+void Worker::report() {
+  pool_->add({.frames = std::exchange(made_, 0),
+              .tasks = std::exchange(done_, 0),
+              .hidden_copies = std::exchange(hidden_copies, 0),
+              .points_visited = take_visited()});
+}
+
+void Worker::leave() {
+  if (pool_ == nullptr) return;
+  report();
+  Pool& pool = *std::exchange(pool_, nullptr);
+  const bool is_alone = pool.link == nullptr;
+  if (!pool.drop_activity(credit_) || !is_alone) return;
+  if (!pool.has_failed() && !pool.is_complete()) explain_stall(pool);
+  pool.finish(*this);
+}
+
+Task* Worker::publish(bool is_free) {
+  if (ready_.empty()) return nullptr;
+  const Index count = std::exchange(ready_count_, 0);
+  if (credit_ <= count) [[unlikely]] {
+    pool_->add_activity(count + credit_drawn);
+    credit_ += count + credit_drawn;
+  }
+  credit_ -= count;
+  Task* const next = engine_.policy().push(index_, std::exchange(ready_, {}), is_free);
+  if (count > 1 || next == nullptr) engine_.notifier().work_added();
+  return next;
+}
+
+void Worker::fail_at(const detail::ClassInfo& info, const Index* key) {
+  pool_->fail_with_current(
+      fmt::format("{}:{}: {} failed", pool_->graph.info->file, info.line, task_name(info, key)));
+}
+
+void Worker::run(Task* task) {
+  const detail::ClassInfo& info = *task->type->info;
+  try {
+    if (!info.run(pool_->graph.object.get(), *this, *task)) return;
+  } catch (...) {
+    fail_at(info, task->key());
+    forget_sends();
+    discard(task);
+    return;
+  }
+  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
+  if (++done_ >= report_after_) report();
+}
+
+Task* Worker::execute(Task* task) {
+  detail::TaskClass& type = *task->type;
+  enter(*type.pool);
+  ++credit_;
+  if (type.detained.load(std::memory_order_relaxed) && pool_->detain(task)) [[unlikely]] {
+    return nullptr;
+  }
+  run(task);
+  return publish(true);
+}
+
+Task* Worker::start_up(Pool& pool) {
+  enter(pool);
+  ++credit_;
+  if (pool.detain_startup()) return nullptr;
+  try {
+    if (pool.make_startup_tasks(*this)) engine_.queue_startup(pool);
+  } catch (...) {
+    pool.fail_with_current(fmt::format("cannot start {}", pool.graph.info->name));
+  }
+  return publish(true);
+}
+
+void Worker::receive(Pool& pool, int task_class, const Index* key, int output,
+                     detail::Handle data) {
+  enter(pool);
+  is_receiving_ = true;  // For good: the guest runs no task.
+  const detail::ClassInfo& info = *classes_[task_class].info;
+  try {
+    info.receive(pool.graph.object.get(), *this, key, output, data);
+  } catch (...) {
+    fail_at(info, key);
+  }
+  data.reset();  // Before a successor can run and find that it is not the sole holder.
+  publish(false);
+}
+
+void Worker::requeue(Pool& pool, detail::TaskList tasks) {
+  enter(pool);
+  for (; !tasks.empty(); ++ready_count_) ready_.append(tasks.take_first());
+  publish(false);
+}
+
+void Worker::discard(Task* task) {
+  const detail::ClassInfo& info = *task->type->info;
+  for (int flow = 0; flow < info.data_flows; ++flow) task->data(info.parameters)[flow].reset();
+  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
+}
+
+}  // namespace furl::core

@@ -1,0 +1,122 @@
+#include "core/worker_thread.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include "core/blas_threads.hpp"
+#include "core/engine.hpp"
+#include "core/worker.hpp"
+
+namespace furl::core {
+namespace {
+
+using detail::Task;
+using Clock = std::chrono::steady_clock;
+using std::chrono::microseconds;
+
+// A search lasts about as long as parking and waking would. While messages may come it lasts much
+// longer, because they wake nobody: once all workers are parked, the network's own thread polls.
+constexpr microseconds search_time{50};
+constexpr microseconds polling_search_time{2000};
+// After this a searcher yields, in case another thread or rank is waiting for its core.
+constexpr microseconds busy_search_time{10};
+// Between tasks, polling more often than this would show in the cost of small ones.
+constexpr microseconds polling_period{20};
+
+thread_local const Engine* engine_of_this_thread = nullptr;
+
+class WorkerThread {
+ public:
+  WorkerThread(Engine& engine, int index)
+      : engine_(engine),
+        network_(engine.network()),
+        notifier_(engine.notifier()),
+        policy_(engine.policy()),
+        worker_(engine, index),
+        index_(index),
+        has_peers_(network_.ranks() > 1) {}
+
+  void run() {
+    while (Task* task = next_task()) {
+      while (task != nullptr) {
+        task = worker_.execute(task);
+        if (has_peers_) poll_between_tasks();
+      }
+    }
+  }
+
+ private:
+  Task* find_task() {
+    for (;;) {
+      if (Task* const task = policy_.pop(index_)) return task;
+      Pool* const starting = engine_.take_startup();
+      if (starting == nullptr) return policy_.steal(index_);
+      if (Task* const task = worker_.start_up(*starting)) return task;
+    }
+  }
+
+  // Null when the engine stops.
+  Task* next_task() {
+    if (Task* const task = find_task()) return task;
+    notifier_.start_search();
+    Task* task = nullptr;
+    while (task == nullptr && !engine_.is_stopping()) {
+      task = search();
+      if (task == nullptr) task = park();
+    }
+    notifier_.end_search();
+    return task;
+  }
+
+  Task* search() {
+    for (Clock::time_point since = Clock::now();;) {
+      worker_.leave();
+      const bool polls = has_peers_ && network_.wants_polling();
+      if (has_peers_ && network_.progress(index_)) since = Clock::now();
+      if (Task* const task = find_task()) return task;
+      const Clock::duration idle = Clock::now() - since;
+      if (idle > (polls ? polling_search_time : search_time)) return nullptr;
+      idle < busy_search_time ? pause_briefly() : std::this_thread::yield();
+    }
+  }
+
+  Task* park() {
+    const Notifier::Ticket ticket = notifier_.prepare_to_park();
+    Task* const task = find_task();
+    if (task == nullptr && !engine_.is_stopping()) {
+      worker_.leave();
+      notifier_.park(ticket);
+    }
+    notifier_.unpark();
+    return task;
+  }
+
+  void poll_between_tasks() {
+    const Clock::time_point now = Clock::now();
+    if (!worker_.take_sent() && now - last_poll_ < polling_period) return;
+    last_poll_ = now;
+    network_.progress(index_);
+  }
+
+  Engine& engine_;
+  Network& network_;
+  Notifier& notifier_;
+  sched::Policy& policy_;
+  Worker worker_;
+  const int index_;
+  const bool has_peers_;
+  Clock::time_point last_poll_;
+};
+
+}  // namespace
+
+void run_worker_thread(Engine& engine, int index) {
+  engine_of_this_thread = &engine;
+  bind_this_thread(engine.placement().workers[index]);
+  use_one_blas_thread_here();
+  WorkerThread(engine, index).run();
+}
+
+bool is_worker_thread_of(const Engine& engine) { return engine_of_this_thread == &engine; }
+
+}  // namespace furl::core

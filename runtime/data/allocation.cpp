@@ -1,0 +1,63 @@
+#include "data/allocation.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+#include <vector>
+
+#include <furl/error.hpp>
+
+#include "core/engine.hpp"
+#include "core/limits.hpp"
+
+namespace furl::detail {
+namespace {
+
+// Relaxed: it is only a figure for check_fit().
+std::atomic<std::size_t> allocated_bytes{0};
+
+constexpr double gibibyte = 1 << 30;
+
+}  // namespace
+
+Allocation::Allocation(std::size_t size_bytes) : size_bytes_(size_bytes) {
+  if (size_bytes == 0) return;
+  void* const pages =
+      mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) {
+    throw Error(fmt::format("cannot allocate {:.3g} GiB: {}",
+                            static_cast<double>(size_bytes) / gibibyte,
+                            std::generic_category().message(errno)));
+  }
+  // Only a hint: huge pages spare a kernel most of its page faults and TLB misses.
+  madvise(pages, size_bytes, MADV_HUGEPAGE);
+  data_ = static_cast<std::byte*>(pages);
+  allocated_bytes.fetch_add(size_bytes, std::memory_order_relaxed);
+}
+
+Allocation::~Allocation() {
+  if (data_ == nullptr) return;
+  munmap(data_, size_bytes_);
+  allocated_bytes.fetch_sub(size_bytes_, std::memory_order_relaxed);
+}
+
+void check_fit(Context& context, double bytes, const std::string& what) {
+  const core::Placement& placement = context.engine().placement();
+  std::vector<double> by_host(placement.hosts);
+  double& needed = by_host[placement.host];
+  needed = bytes + static_cast<double>(allocated_bytes.load(std::memory_order_relaxed));
+  context.all_reduce(by_host, Reduction::sum);
+  context.fail_together([&] {
+    const double limit = core::memory_limit_bytes();
+    if (needed <= limit) return;
+    throw Error(fmt::format(
+        "{} does not fit: with it, the collections on one host need {:.3g} GiB of memory, and "
+        "that host has {:.3g} GiB",
+        what, needed / gibibyte, limit / gibibyte));
+  });
+}
+
+}  // namespace furl::detail

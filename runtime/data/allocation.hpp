@@ -1,0 +1,29 @@
+// The memory of a collection, and the check that it can fit.
+#pragma once
+
+#include <cstddef>
+
+#include <furl/context.hpp>
+
+namespace furl::detail {
+
+/// Zeroed pages, which cost nothing until they are touched.
+class Allocation {
+ public:
+  explicit Allocation(std::size_t size_bytes);
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
+  ~Allocation();
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+
+ private:
+  std::byte* data_ = nullptr;
+  std::size_t size_bytes_;
+};
+
+/// Throws on every rank if the ranks of some host, each taking its `bytes` on top of the
+/// allocations that it has, would exceed that host's memory. Collective.
+void check_fit(Context& context, double bytes, const std::string& what);
+
+}  // namespace furl::detail

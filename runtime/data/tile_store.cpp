@@ -1,0 +1,210 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include <furl/detail/tile_store.hpp>
+#include <furl/error.hpp>
+
+#include "core/engine.hpp"
+#include "data/allocation.hpp"
+#include "data/temporary.hpp"
+
+namespace furl::detail {
+namespace {
+
+Index tiles_for(Index entries, Index tile) { return entries == 0 ? 0 : (entries - 1) / tile + 1; }
+
+Grid complete(Grid grid, int ranks) {
+  if (grid.rows == 0 && grid.columns == 0) {
+    for (int rows = 1; rows * rows <= ranks; ++rows) {
+      if (ranks % rows == 0) grid.rows = rows;
+    }
+  }
+  if (grid.rows == 0) grid.rows = std::max(ranks / grid.columns, 1);
+  if (grid.columns == 0) grid.columns = std::max(ranks / grid.rows, 1);
+  if (Index{grid.rows} * grid.columns > ranks) {
+    throw Error(fmt::format("a grid of {} x {} needs more than the context's {} ranks", grid.rows,
+                            grid.columns, ranks));
+  }
+  return grid;
+}
+
+void require_at_least(Index least, Index value, const char* field) {
+  if (value < least) {
+    throw Error(fmt::format("a matrix's {} must be at least {}, not {}", field, least, value));
+  }
+}
+
+MatrixSpec complete(MatrixSpec spec, int ranks) {
+  if (spec.tile_columns == 0) spec.tile_columns = spec.tile_rows;
+  require_at_least(0, spec.rows, "rows");
+  require_at_least(0, spec.columns, "columns");
+  require_at_least(1, spec.tile_rows, "tile_rows");
+  require_at_least(1, spec.tile_columns, "tile_columns");
+  require_at_least(0, spec.grid.rows, "grid.rows");
+  require_at_least(0, spec.grid.columns, "grid.columns");
+  require_at_least(1, spec.grid.super_rows, "grid.super_rows");
+  require_at_least(1, spec.grid.super_columns, "grid.super_columns");
+  if (spec.owner && spec.layout != Layout::tile) {
+    throw Error("a matrix with an owner function needs Layout::tile");
+  }
+  spec.grid = complete(spec.grid, ranks);
+  return spec;
+}
+
+MatrixSpec agreed_spec(Context& context, const MatrixSpec& spec) {
+  MatrixSpec completed;
+  context.fail_together([&] { completed = complete(spec, context.ranks()); });
+  return completed;
+}
+
+// Of the `entries` along one dimension, those in our tiles.
+Index owned_entries(const Cyclic& cyclic, Index entries, Index tile) {
+  const Index whole_tiles = entries / tile;
+  const bool own_ragged_tile = cyclic.next_owned(whole_tiles) == whole_tiles;
+  return cyclic.owned_before(whole_tiles) * tile + (own_ragged_tile ? entries % tile : 0);
+}
+
+}  // namespace
+
+TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes,
+                     const std::optional<UserMemory>& memory)
+    : context_(&context),
+      spec_(agreed_spec(context, spec)),
+      m(spec_.rows),
+      n(spec_.columns),
+      mb(spec_.tile_rows),
+      nb(spec_.tile_columns),
+      mt(tiles_for(m, mb)),
+      nt(tiles_for(n, nb)),
+      entry_bytes_(entry_bytes),
+      rank_(context.rank()) {
+  const std::string what = fmt::format("a matrix of {} x {}", m, n);
+  context.engine().meet("making " + describe());
+  if (spec_.owner && !memory) {
+    // Asking about every tile could take hours for a size that no distribution can fit.
+    const double all = static_cast<double>(m) * static_cast<double>(n);
+    check_fit(context, all * static_cast<double>(entry_bytes) / context.ranks(), what);
+  }
+  Share share;
+  context.fail_together([&] { share = find_share(); });
+  check_fit(context, share.tiles * sizeof(Element) + (memory ? 0 : share.bytes), what);
+  context.fail_together([&] {
+    const Index ld = memory && memory->ld != 0 ? memory->ld : std::max<Index>(share.rows, 1);
+    if (memory) {
+      check_user_memory(share, memory->bytes.size(), ld);
+    } else {
+      allocation_ = std::make_unique<Allocation>(static_cast<std::size_t>(share.bytes));
+    }
+    elements_ = std::vector<Element>(static_cast<std::size_t>(share.tiles));
+    attach_tiles(memory ? memory->bytes.data() : allocation_->data(), ld);
+  });
+}
+
+TileStore::TileStore(TileStore&& other) noexcept = default;
+TileStore::~TileStore() = default;
+
+TileStore::Share TileStore::find_share() {
+  Share share;
+  if (spec_.owner) {
+    for_each_local([&](Index i, Index j) {
+      listed_.push_back(i + j * mt);
+      share.bytes += static_cast<double>(extent_of(i, j).bytes());
+    });
+    share.tiles = static_cast<double>(listed_.size());
+    return share;
+  }
+  const Grid& grid = spec_.grid;
+  const bool in_grid = rank_ < grid.rows * grid.columns;
+  rows_ = {grid.rows, std::min(grid.super_rows, mt + 1), in_grid ? rank_ / grid.columns : -1};
+  columns_ = {grid.columns, std::min(grid.super_columns, nt + 1),
+              in_grid ? rank_ % grid.columns : -1};
+  local_mt_ = rows_.owned_before(mt);
+  share.tiles = static_cast<double>(local_mt_) * static_cast<double>(columns_.owned_before(nt));
+  share.rows = owned_entries(rows_, m, mb);
+  share.columns = owned_entries(columns_, n, nb);
+  share.bytes = static_cast<double>(share.rows) * static_cast<double>(share.columns) *
+                static_cast<double>(entry_bytes_);
+  return share;
+}
+
+void TileStore::check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const {
+  auto needed = static_cast<Index>(share.bytes) / entry_bytes_;
+  if (spec_.layout == Layout::lapack) {
+    require_at_least(std::max<Index>(share.rows, 1), ld, "leading dimension");
+    if (needed > 0) needed = (share.columns - 1) * ld + share.rows;
+  }
+  const Index given = static_cast<Index>(size_bytes) / entry_bytes_;
+  if (given < needed) {
+    throw Error(fmt::format("this rank's tiles take {} entries, but the memory given has {}",
+                            needed, given));
+  }
+}
+
+void TileStore::attach_tiles(std::byte* memory, Index ld) {
+  if (elements_.empty()) return;
+  auto element = elements_.begin();
+  Index packed_bytes = 0;
+  for_each_local([&](Index i, Index j) {
+    const Extent extent = extent_of(i, j);
+    if (spec_.layout == Layout::lapack) {
+      const Index offset = rows_.owned_before(i) * mb + columns_.owned_before(j) * nb * ld;
+      element->attach(memory + offset * entry_bytes_, extent, ld);
+    } else {
+      element->attach(memory + packed_bytes, extent, extent.rows);
+      packed_bytes += extent.bytes();
+    }
+    ++element;
+  });
+}
+
+int TileStore::ask_owner(Index i, Index j) const {
+  const int rank = spec_.owner(i, j);
+  if (rank < 0 || rank >= context_->ranks()) {
+    throw Error(fmt::format("the owner function gives tile ({}, {}) to rank {}, of {} ranks", i, j,
+                            rank, context_->ranks()));
+  }
+  return rank;
+}
+
+Element& TileStore::listed_element(Index i, Index j) const {
+  const auto found = std::ranges::lower_bound(listed_, i + j * mt);
+  if (found == listed_.end() || *found != i + j * mt) {
+    throw Error(fmt::format("the owner function changed its answer for tile ({}, {})", i, j));
+  }
+  return elements_[static_cast<std::size_t>(found - listed_.begin())];
+}
+
+void TileStore::refuse_outside(Index i, Index j) const {
+  throw Error(fmt::format("there is no tile ({}, {}) in a collection of {} x {} tiles", i, j, mt,
+                          nt));
+}
+
+void TileStore::refuse_remote(Index i, Index j) const {
+  throw Error(fmt::format("tile ({}, {}) lives on rank {} and cannot be reached from rank {}", i, j,
+                          rank_of(i, j), rank_));
+}
+
+std::string TileStore::describe() const {
+  const Grid& grid = spec_.grid;
+  const std::string where = spec_.owner
+                                ? "its own distribution"
+                                : fmt::format("grid {}x{}, super-tiles {}x{}", grid.rows,
+                                              grid.columns, grid.super_rows, grid.super_columns);
+  return fmt::format("[{}x{} entries of {} bytes, tiles {}x{}, {}]", m, n, entry_bytes_, mb, nb,
+                     where);
+}
+
+void TileStore::gather_into(std::span<std::byte> whole) const {
+  std::ranges::fill(whole, std::byte{0});
+  for_each_local([&](Index i, Index j) {
+    const Element& tile = element(i, j);
+    std::byte* const corner = whole.data() + (i * mb + j * nb * m) * entry_bytes_;
+    data::copy_entries(tile.extent, tile.host, {.data = corner, .ld = m});
+  });
+  context_->engine().meet("gathering " + describe());
+  context_->engine().network().all_reduce(whole, core::Combine::bit_or);
+}
+
+}  // namespace furl::detail

@@ -1,0 +1,94 @@
+// The tables through which the runtime sees a compiled graph.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include <furl/tile.hpp>
+
+namespace furl {
+class Context;
+}
+
+namespace furl::detail {
+
+class Handle;
+class Inspector;
+class Scan;
+class Startup;
+class Worker;
+struct Task;
+
+struct FlowInfo {
+  const char* name;
+  int line;
+};
+
+/// Each function takes the graph's object first. A key is a task's parameters.
+struct ClassInfo {
+  const char* name;
+  int line;
+  int parameters;
+  std::span<const FlowInfo> flows;  ///< Those that carry data, then the CTL flows.
+  int data_flows;
+  bool has_priority;
+
+  /// The number of this rank's tasks.
+  Index (*count)(void*, Scan&);
+  /// This rank's tasks that wait for no other.
+  Startup (*start)(void*, Scan&);
+  /// Runs the body and releases the successors. False if the task has suspended itself.
+  bool (*run)(void*, Worker&, Task&);
+  /// Hands what another rank's task sent to its successors here. `output` is a flow, or the number
+  /// of flows plus the one whose write-backs are meant.
+  void (*receive)(void*, Worker&, const Index* key, int output, Handle& data);
+  /// Answers the inspector's question, which may be about the task `key`.
+  void (*inspect)(void*, Inspector&, const Index* key);
+};
+
+/// What all ranks must agree on when they start a graph, and what the graph assumes of it.
+class Signature {
+ public:
+  explicit Signature(const Context& context) : context_(&context) {}
+
+  void size(const char* name, Index value);
+  void collection(const char* name, const Context& context, const std::string& description);
+  /// Throws unless `holds`. Call it after the sizes, which the message shows.
+  void assume(bool holds, const char* condition, const char* file, int line) const;
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  const Context* context_;
+  std::string text_;
+};
+
+struct GraphInfo {
+  const char* name;
+  const char* file;
+  std::span<const ClassInfo> classes;
+  void (*sign)(void*, Signature&);
+};
+
+struct Graph {
+  const GraphInfo* info;
+  std::shared_ptr<void> object;  ///< The globals, whose member functions are the formulas.
+};
+
+template <auto Method>
+struct Unbound;
+
+template <typename Object, typename Result, typename... Arguments,
+          Result (Object::*Method)(Arguments...) const>
+struct Unbound<Method> {
+  static Result call(void* object, Arguments... arguments) {
+    return (static_cast<Object*>(object)->*Method)(arguments...);
+  }
+};
+
+/// A member function of a graph's object, as an entry for the tables above.
+template <auto Method>
+inline constexpr auto entry = &Unbound<Method>::call;
+
+}  // namespace furl::detail

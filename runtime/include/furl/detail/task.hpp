@@ -1,0 +1,63 @@
+// The frame of a task that has an input or is ready, and a list of such frames.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include <furl/detail/datum.hpp>
+#include <furl/detail/graph.hpp>
+
+namespace furl::core {
+class Pool;
+}
+
+namespace furl::detail {
+
+/// A task class within one taskpool.
+struct TaskClass {
+  const ClassInfo* info = nullptr;
+  core::Pool* pool = nullptr;
+  /// Set while ready tasks must be shown to Pool::detain() before they run. Relaxed: that call
+  /// decides under the pool's lock, and a task that slips through does no harm.
+  std::atomic<bool> detained{false};
+};
+
+/// One word follows this header for each parameter, and then one for each flow: the Handle of a
+/// data flow, or the number of signals that a CTL flow has had.
+struct Task {
+  /// In `missing`: the body has run, and only the release of the successors is left.
+  static constexpr Index resumed = -1;
+
+  TaskClass* type;
+  Task* next;      ///< For whichever list or table holds the task.
+  Index priority;  ///< Once ready. While the task waits, the table keeps its hash here.
+  Index missing;
+
+  Index* key() { return reinterpret_cast<Index*>(this + 1); }
+  [[nodiscard]] const Index* key() const { return reinterpret_cast<const Index*>(this + 1); }
+  Handle* data(std::size_t parameters) { return reinterpret_cast<Handle*>(key() + parameters); }
+  Index* signals(std::size_t parameters) { return key() + parameters; }
+};
+static_assert(sizeof(Handle) == sizeof(Index));
+
+/// Tasks linked through Task::next.
+struct TaskList {
+  Task* first = nullptr;
+  Task* last = nullptr;
+
+  [[nodiscard]] bool empty() const { return first == nullptr; }
+
+  void append(Task* task) {
+    task->next = nullptr;
+    (empty() ? first : last->next) = task;
+    last = task;
+  }
+
+  Task* take_first() {
+    Task* const task = first;
+    first = task->next;
+    return task;
+  }
+};
+
+}  // namespace furl::detail

@@ -1,0 +1,37 @@
+// The interface between the core and a scheduling policy.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <furl/detail/task.hpp>
+
+namespace furl::sched {
+
+using detail::Task;
+using detail::TaskList;
+
+/// Holds ready tasks, and may use their `next` and read their `priority`. All calls may come from
+/// several threads at once, also with the same `worker`. The core wakes and parks the workers.
+class Policy {
+ public:
+  virtual ~Policy() = default;
+
+  /// `ready`, which is not empty, became ready on `worker`. If `is_free`, that worker has nothing
+  /// to do, and the policy may hand back a task for it to run at once.
+  virtual Task* push(int worker, TaskList ready, bool is_free) = 0;
+
+  /// A task for a free worker, or null.
+  virtual Task* pop(int worker) = 0;
+
+  /// Asked when pop() gave nothing and no start-up tasks are left to make.
+  virtual Task* steal(int /*worker*/) { return nullptr; }
+};
+
+/// Throws an Error that lists the names if there is no such policy.
+std::unique_ptr<Policy> make_policy(const std::string& name, int workers);
+
+std::unique_ptr<Policy> make_work_stealing(int workers);
+std::unique_ptr<Policy> make_shared_queue(int workers);
+
+}  // namespace furl::sched
