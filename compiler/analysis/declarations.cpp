@@ -1,5 +1,7 @@
 #include "analysis/declarations.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "analysis/cpp_type.hpp"
@@ -63,6 +65,11 @@ std::optional<std::string> read_type(const Properties& properties, Diagnostics& 
     return std::nullopt;
   }
   return type;
+}
+
+bool is_scalar_parameter(const std::string& type, const Program& program) {
+  const std::vector<std::string> declarations = split_list(program.template_head, ',');
+  return std::count(declarations.begin(), declarations.end(), "furl::Scalar " + type) > 0;
 }
 
 bool infers_outputs(const Program& program) {

@@ -32,6 +32,9 @@ std::optional<bool> read_switch(const Properties& properties, std::string_view n
 /// The C++ type in the property `type`, if it is there and sound.
 std::optional<std::string> read_type(const Properties& properties, Diagnostics& diagnostics);
 
+/// Whether `type` is a template parameter that is declared as a furl::Scalar.
+bool is_scalar_parameter(const std::string& type, const Program& program);
+
 /// Whether `%option infer_outputs` is on.
 bool infers_outputs(const Program& program);
 

@@ -65,6 +65,12 @@ bool may_answer(const Flow& peer, bool is_input, const TaskClass& task_class, co
   return found;
 }
 
+/// PaRSEC's files give a class that needs no flow an input with the guard `0`.
+bool is_switched_off(const Dependency& dependency, const Endpoint& endpoint) {
+  if (!dependency.guard || dependency.guard->kind != Expr::Kind::integer) return false;
+  return (dependency.guard->value == 0) == (&endpoint == &dependency.endpoint);
+}
+
 void check_ends(const TaskClass& task_class, const Flow& flow, const Program& program,
                 Diagnostics& diagnostics) {
   for_each_endpoint(flow, [&](const Dependency& dependency, const Endpoint& endpoint) {
@@ -77,7 +83,7 @@ void check_ends(const TaskClass& task_class, const Flow& flow, const Program& pr
       diagnostics.error(endpoint.location,
                         fmt::format("'{}' is a {} flow, but {} is a {} flow", flow.name.text,
                                     control ? "CTL" : "data", peer_name, control ? "data" : "CTL"));
-    } else if (!(is_input && infers_outputs(program)) &&
+    } else if (!(is_input && infers_outputs(program)) && !is_switched_off(dependency, endpoint) &&
                !may_answer(peer, !is_input, task_class, flow)) {
       diagnostics.error(
           spanning(dependency.location, endpoint.location),

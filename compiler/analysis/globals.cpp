@@ -93,10 +93,7 @@ void resolve_use(Endpoint& use, Program& program, Diagnostics& diagnostics) {
   if (target < 0) return;
   Global& global = program.globals[target];
   const CppType type = classify(global.type);
-  const auto& parameters = program.template_parameters;
-  const bool is_scalar_parameter =
-      std::count(parameters.begin(), parameters.end(), global.type) > 0;
-  if (type.is_number() || is_scalar_parameter) {
+  if (type.is_number() || is_scalar_parameter(type.base, program)) {
     diagnostics.error(use.name.location, fmt::format("'{}' has type '{}', which is no collection",
                                                      use.name.text, global.type));
     return;

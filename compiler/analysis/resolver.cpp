@@ -1,7 +1,5 @@
 #include "analysis/resolver.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "analysis/cpp_type.hpp"
@@ -12,11 +10,6 @@ namespace furl::compiler {
 namespace {
 
 bool is_zero(const Expr& expr) { return expr.kind == Expr::Kind::integer && expr.value == 0; }
-
-bool is_scalar_parameter(const std::string& type, const Program& program) {
-  const std::vector<std::string> declarations = split_list(program.template_head, ',');
-  return std::count(declarations.begin(), declarations.end(), "furl::Scalar " + type) > 0;
-}
 
 /// What is wrong with taking members of one of Furl's collections, or nothing.
 std::string member_fault(const Expr& expr, const CppType& type) {

@@ -73,7 +73,7 @@ void TokenList::add(TokenKind kind) {
 
 TokenKind TokenList::add_word() {
   const std::string_view word = match();
-  if (starts_line() && (in_brackets_ ? word == "BODY" : lower_case(word) == "body")) {
+  if (starts_body()) {
     add(Kind::BODY);
     body_word_ = tokens_.back().location;
     in_body_head_ = true;
@@ -179,6 +179,14 @@ Location TokenList::locate(std::size_t begin, std::size_t end) const {
   const auto [line, column] = position(begin);
   const auto [end_line, end_column] = position(end);
   return {line, column, end_line, end_column};
+}
+
+bool TokenList::starts_body() const {
+  if (!starts_line()) return false;
+  if (match() == "BODY") return true;
+  // A local or a task class may be called `body`.
+  const char next = text_[text_.find_first_not_of(" \t", end_)];
+  return !in_brackets_ && lower_case(match()) == "body" && next != '=' && next != '(';
 }
 
 bool TokenList::starts_line() const {

@@ -32,6 +32,7 @@ std::optional<int> switch_value(std::string_view word);
 /// The functions that add or reject a token apply to the current match.
 class TokenList {
  public:
+  /// Borrows `text`, whose last line ends in a newline.
   TokenList(std::string_view text, Diagnostics& diagnostics);
 
   /// Makes the next `length` bytes the current match.
@@ -63,6 +64,7 @@ class TokenList {
   [[nodiscard]] std::string_view match() const { return text_.substr(begin_, end_ - begin_); }
   [[nodiscard]] Location locate(std::size_t begin, std::size_t end) const;
   [[nodiscard]] bool starts_line() const;
+  [[nodiscard]] bool starts_body() const;
 
   std::string_view text_;
   Diagnostics* diagnostics_;

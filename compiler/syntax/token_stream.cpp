@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "syntax/spelling.hpp"
 #include "syntax/tree_builder.hpp"
 
 namespace furl::compiler {
@@ -47,10 +48,10 @@ std::string describe(const Token& token) {
 /// The expected tokens in a user's terms. Ways to go on with an expression are left out.
 std::vector<std::string> alternatives(Symbols expected) {
   std::vector<std::string> words;
-  const auto sum_up = [&](Parser::symbol_kind_type sign, const char* word, const Symbols& rest) {
+  const auto sum_up = [&](Parser::symbol_kind_type sign, const Words& terms, const Symbols& rest) {
     if (!has(expected, sign)) return;
     std::erase_if(expected, [&](auto symbol) { return symbol == sign || has(rest, symbol); });
-    if (word != nullptr) words.emplace_back(word);
+    words.insert(words.end(), terms.begin(), terms.end());
   };
   if (has(expected, Symbol::S_STAR)) {
     std::erase_if(expected, [&](auto symbol) {
@@ -59,16 +60,16 @@ std::vector<std::string> alternatives(Symbols expected) {
     });
     if (expected.size() > 1) std::erase(expected, Symbol::S_QUESTION);
   }
-  const bool guard = has(expected, Symbol::S_NEW);
-  sum_up(Symbol::S_INTEGER, guard ? "a guard" : "an expression",
+  sum_up(Symbol::S_INTEGER, {has(expected, Symbol::S_NEW) ? "a guard" : "an expression"},
          {Symbol::S_NAME, Symbol::S_DOTTED_NAME, Symbol::S_STRING, Symbol::S_INLINE_CODE,
           Symbol::S_LEFT_PARENTHESIS, Symbol::S_NOT, Symbol::S_MINUS, Symbol::S_LEFT_BRACKET});
-  sum_up(Symbol::S_NEW, "a task's flow, a collection, NEW or NULL",
+  sum_up(Symbol::S_NEW, {"a task's flow", "a collection", "NEW", "NULL"},
          {Symbol::S_NULL_DATA, Symbol::S_NAME, Symbol::S_LEFT_BRACKET});
-  sum_up(Symbol::S_OPTION, "a global, a task class or a directive",
+  sum_up(Symbol::S_OPTION, {"a global", "a task class", "a directive"},
          {Symbol::S_ASSUME, Symbol::S_NAME, Symbol::S_CODE_BLOCK, Symbol::S_YYEOF});
-  sum_up(Symbol::S_READ, "a flow", {Symbol::S_WRITE, Symbol::S_RW, Symbol::S_CTL, Symbol::S_NAME});
-  sum_up(Symbol::S_SIMCOST, "a definition or the affinity, as in ': A(k)'",
+  sum_up(Symbol::S_READ, {"a flow"},
+         {Symbol::S_WRITE, Symbol::S_RW, Symbol::S_CTL, Symbol::S_NAME});
+  sum_up(Symbol::S_SIMCOST, {"a definition", "an affinity such as ': A(k)'"},
          {Symbol::S_NAME, Symbol::S_COLON, Symbol::S_LEFT_BRACKET});
   std::erase(expected, Symbol::S_DOTTED_NAME);
   for (const Parser::symbol_kind_type symbol : expected) {
