@@ -1,3 +1,64 @@
 compiler_include = include_directories('.')
 subdir('syntax')
 subdir('analysis')
+
+# What `furlc build` adds to the C++ compiler's command, so that a program may call MPI and the BLAS.
+build_flags = []
+build_libraries = []
+pkg_config = find_program('pkg-config')
+foreach package : ['lapacke', 'openblas']
+  build_flags += run_command(pkg_config, '--cflags', package, check: false).stdout().split()
+  build_libraries += run_command(pkg_config, '--libs', package, check: false).stdout().split()
+endforeach
+mpi_wrapper = find_program('mpicc', required: false)
+if mpi_dep.found() and mpi_wrapper.found()
+  build_flags += '-DOMPI_SKIP_MPICXX'
+  build_flags += run_command(mpi_wrapper, '--showme:compile', check: false).stdout().split()
+  build_libraries += run_command(mpi_wrapper, '--showme:link', check: false).stdout().split()
+endif
+if get_option('b_sanitize') != 'none'
+  build_flags += '-fsanitize=' + get_option('b_sanitize')
+endif
+
+up_from_bin = []
+foreach level : get_option('bindir').split('/')
+  up_from_bin += '..'
+endforeach
+build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'build_config.hpp',
+  configuration: {
+    'version': meson.project_version(),
+    'cxx': cpp.cmd_array()[-1],
+    'flags': ' '.join(build_flags),
+    'libraries': ' '.join(build_libraries),
+    'include_folder': '/'.join(up_from_bin) / get_option('includedir'),
+    'library_folder': '/'.join(up_from_bin) / get_option('libdir'),
+    'source_tree': meson.project_source_root(),
+  })
+
+furlc = executable('furlc',
+  'analysis/isl/affine.cpp',
+  'analysis/isl/local_scan.cpp',
+  'analysis/isl/loop_builder.cpp',
+  'driver/build.cpp',
+  'driver/compile.cpp',
+  'driver/main.cpp',
+  'emit/class_domain.cpp',
+  'emit/class_edges.cpp',
+  'emit/class_run.cpp',
+  'emit/class_scans.cpp',
+  'emit/code_writer.cpp',
+  'emit/formula_printer.cpp',
+  'emit/generate.cpp',
+  'emit/graph_type.cpp',
+  'emit/names.cpp',
+  dependencies: [analysis_dep, fmt_dep, cxxopts_dep, dependency('isl')],
+  # Its time goes into isl, and everything else in the build waits for it.
+  override_options: ['optimization=0'],
+  install: true,
+)
+
+# jdf.process('F.jdf') gives F.jdf.hpp and F.jdf.cpp.
+jdf = generator(furlc,
+  output: ['@PLAINNAME@.hpp', '@PLAINNAME@.cpp'],
+  arguments: ['@INPUT@', '-o', '@BUILD_DIR@/@PLAINNAME@'],
+)

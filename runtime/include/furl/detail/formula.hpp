@@ -41,7 +41,7 @@ constexpr Index range_size(Index first, Index last, Index stride = 1) {
   return span < 0 ? 0 : span / (stride > 0 ? stride : -stride) + 1;
 }
 
-constexpr bool in_range(Index value, Index first, Index last, Index stride) {
+constexpr bool in_range(Index value, Index first, Index last, Index stride = 1) {
   const bool within = stride > 0 ? first <= value && value <= last : last <= value && value <= first;
   return within && (value - first) % stride == 0;
 }

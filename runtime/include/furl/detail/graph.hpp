@@ -71,19 +71,26 @@ struct GraphInfo {
   void (*sign)(void*, Signature&);
 };
 
+using Object = std::unique_ptr<void, void (*)(void*)>;
+
+template <typename T>
+Object own(T* object) {
+  return {object, [](void* owned) { delete static_cast<T*>(owned); }};
+}
+
 struct Graph {
-  const GraphInfo* info;
-  std::shared_ptr<void> object;  ///< The globals, whose member functions are the formulas.
+  const GraphInfo* info = nullptr;
+  Object object{nullptr, nullptr};  ///< The globals, whose member functions are the formulas.
 };
 
 template <auto Method>
 struct Unbound;
 
-template <typename Object, typename Result, typename... Arguments,
-          Result (Object::*Method)(Arguments...) const>
+template <typename Class, typename Result, typename... Arguments,
+          Result (Class::*Method)(Arguments...) const>
 struct Unbound<Method> {
   static Result call(void* object, Arguments... arguments) {
-    return (static_cast<Object*>(object)->*Method)(arguments...);
+    return (static_cast<Class*>(object)->*Method)(arguments...);
   }
 };
 

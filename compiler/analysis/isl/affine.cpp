@@ -1,0 +1,196 @@
+#include "analysis/isl/affine.hpp"
+
+#include <isl/options.h>
+
+#include <algorithm>
+
+namespace furl::compiler {
+namespace {
+
+// About a tenth of a second. A scan that needs more would also be too long to read.
+constexpr unsigned long operation_budget = 1'000'000;
+
+std::optional<long> as_constant(const isl::pw_aff& value) {
+  if (!value.isa_aff() || !value.as_aff().is_cst()) return std::nullopt;
+  const isl::val constant = value.as_aff().constant_val();
+  if (constant.abs().gt(isl::val(value.ctx(), 1L << 40))) return std::nullopt;
+  return constant.num_si();
+}
+
+isl::set nonzero(const isl::pw_aff& value) {
+  return isl::manage(isl_pw_aff_non_zero_set(value.copy()));
+}
+
+bool is_logic(const Expr& expr) {
+  if (expr.kind == Expr::Kind::logical_not) return true;
+  return expr.kind == Expr::Kind::binary && expr.op >= Operator::less &&
+         expr.op != Operator::bit_xor;
+}
+
+}  // namespace
+
+IslContext::IslContext() : context_(isl_ctx_alloc()) {
+  isl_options_set_on_error(context_, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_set_max_operations(context_, operation_budget);
+}
+
+IslContext::~IslContext() { isl_ctx_free(context_); }
+
+isl::set IslContext::universe() const { return isl::set::universe(isl::space::unit(get())); }
+
+isl::pw_aff IslContext::constant(long value) const {
+  return universe().pw_aff_on_domain(isl::val(get(), value));
+}
+
+isl::pw_aff IslContext::parameter(const std::string& name) const {
+  isl_id* const id = isl_id_alloc(context_, name.c_str(), nullptr);
+  return isl::manage(isl_pw_aff_param_on_domain_id(universe().release(), id));
+}
+
+AffineScope::AffineScope(const IslContext& context, const Program& program, Spell spell)
+    : context_(context), program_(program), spell_(std::move(spell)) {}
+
+bool AffineScope::is_free(const Expr& expr) const {
+  if (expr.kind == Expr::Kind::code || expr.kind == Expr::Kind::string) return bound_.empty();
+  if (expr.kind == Expr::Kind::name) {
+    return expr.scope == Scope::global || !bound_.contains(expr.text);
+  }
+  return std::ranges::all_of(expr.operands, [&](const Expr& operand) { return is_free(operand); });
+}
+
+// In `p && p->n > k` the order of the tests matters, and isl would not keep it.
+bool AffineScope::is_pointer(const Expr& name) const {
+  if (name.kind != Expr::Kind::name || name.scope != Scope::global || !name.members.empty()) {
+    return false;
+  }
+  return std::ranges::any_of(program_.globals, [&](const Global& global) {
+    return global.name.text == name.text && global.type.find('*') != std::string::npos;
+  });
+}
+
+AffineScope::Value AffineScope::value(const Expr& expr) const {
+  if (Value affine = structure(expr)) return affine;
+  if (!is_free(expr) || is_pointer(expr)) return std::nullopt;
+  return context_.parameter(spell_(expr));
+}
+
+AffineScope::Value AffineScope::structure(const Expr& expr) const {
+  if (is_logic(expr)) {
+    const Set holds = logic(expr);
+    return holds ? Value(holds->indicator_function()) : std::nullopt;
+  }
+  switch (expr.kind) {
+    case Expr::Kind::integer:
+      return context_.constant(expr.value);
+    case Expr::Kind::name:
+      return is_free(expr) ? std::nullopt : bound_.at(expr.text);
+    case Expr::Kind::negate: {
+      const Value operand = value(expr.operands[0]);
+      return operand ? Value(operand->neg()) : std::nullopt;
+    }
+    case Expr::Kind::binary:
+      return arithmetic(expr);
+    case Expr::Kind::choice: {
+      // Whole, if it can be: one of its branches may be unsafe to evaluate.
+      if (is_free(expr)) return std::nullopt;
+      const Set holds = condition(expr.operands[0]);
+      const Value then = value(expr.operands[1]);
+      const Value otherwise = value(expr.operands[2]);
+      if (!holds || !then || !otherwise) return std::nullopt;
+      return holds->indicator_function().cond(*then, *otherwise);
+    }
+    default:
+      return std::nullopt;
+  }
+}
+
+AffineScope::Value AffineScope::arithmetic(const Expr& expr) const {
+  const Value left = value(expr.operands[0]);
+  const Value right = value(expr.operands[1]);
+  if (!left || !right) return std::nullopt;
+  if (expr.op == Operator::add) return left->add(*right);
+  if (expr.op == Operator::subtract) return left->sub(*right);
+  const std::optional<long> constant = as_constant(*right);
+  if (expr.op == Operator::multiply) {
+    return constant || as_constant(*left) ? Value(left->mul(*right)) : std::nullopt;
+  }
+  if (!constant || *constant <= 0 || (is_free(expr) && !as_constant(*left))) return std::nullopt;
+  // C's division truncates.
+  if (expr.op == Operator::divide) return left->tdiv_q(*right);
+  if (expr.op == Operator::remainder) return left->tdiv_r(*right);
+  if (*constant > 40) return std::nullopt;
+  if (expr.op == Operator::shift_left) return left->scale(1L << *constant);
+  if (expr.op == Operator::shift_right) return left->scale_down(1L << *constant).floor();
+  return std::nullopt;
+}
+
+AffineScope::Value AffineScope::quotient_of(const Expr& expr) const {
+  const bool is_remainder = expr.kind == Expr::Kind::binary && expr.op == Operator::remainder;
+  if (!is_remainder || !arithmetic(expr)) return std::nullopt;
+  return value(expr.operands[0])->tdiv_q(*value(expr.operands[1]));
+}
+
+AffineScope::Set AffineScope::logic(const Expr& expr) const {
+  if (expr.kind == Expr::Kind::logical_not) {
+    const Set holds = condition(expr.operands[0]);
+    return holds ? Set(holds->complement()) : std::nullopt;
+  }
+  if (expr.op == Operator::logical_and || expr.op == Operator::logical_or) {
+    const Set left = condition(expr.operands[0]);
+    const Set right = condition(expr.operands[1]);
+    if (!left || !right) return std::nullopt;
+    return expr.op == Operator::logical_and ? left->intersect(*right) : left->unite(*right);
+  }
+  const Value left = value(expr.operands[0]);
+  const Value right = value(expr.operands[1]);
+  if (!left || !right) return std::nullopt;
+  switch (expr.op) {
+    case Operator::less:
+      return left->lt_set(*right);
+    case Operator::less_equal:
+      return left->le_set(*right);
+    case Operator::greater:
+      return left->gt_set(*right);
+    case Operator::greater_equal:
+      return left->ge_set(*right);
+    case Operator::equal:
+      return left->eq_set(*right);
+    default:
+      return left->ne_set(*right);
+  }
+}
+
+AffineScope::Set AffineScope::condition(const Expr& expr) const {
+  if (is_logic(expr) && !is_free(expr)) return logic(expr);
+  const Value number = value(expr);
+  return number ? Set(nonzero(*number)) : std::nullopt;
+}
+
+std::optional<long> AffineScope::step_of(const Expr& range) const {
+  if (range.operands.size() < 3) return 1;
+  const Value step = value(range.operands[2]);
+  const std::optional<long> constant = step ? as_constant(*step) : std::nullopt;
+  return constant == 0 ? std::nullopt : constant;
+}
+
+AffineScope::Set AffineScope::contains(const Expr& values, const isl::pw_aff& variable) const {
+  if (values.kind != Expr::Kind::range) {
+    const Value only = value(values);
+    return only ? Set(variable.eq_set(*only)) : std::nullopt;
+  }
+  const Value first = value(values.operands[0]);
+  const Value last = value(values.operands[1]);
+  const std::optional<long> step = step_of(values);
+  if (!first || !last || !step) return std::nullopt;
+  const isl::set within = *step > 0 ? variable.ge_set(*first).intersect(variable.le_set(*last))
+                                    : variable.le_set(*first).intersect(variable.ge_set(*last));
+  return within.intersect(variable.sub(*first).mod(std::abs(*step)).eq_set(context_.constant(0)));
+}
+
+AffineScope::Set AffineScope::is_not_empty(const Expr& values) const {
+  if (values.kind != Expr::Kind::range) return context_.universe();
+  const Value first = value(values.operands[0]);
+  return first ? contains(values, *first) : std::nullopt;
+}
+
+}  // namespace furl::compiler

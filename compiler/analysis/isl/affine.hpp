@@ -1,0 +1,69 @@
+// Formulas as isl sees them. Every name, bound or free, is an isl parameter.
+#pragma once
+
+#include <isl/cpp.h>
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "syntax/ast.hpp"
+
+namespace furl::compiler {
+
+/// Owns an isl context, so it must outlive every isl object. Work beyond a budget throws.
+class IslContext {
+ public:
+  IslContext();
+  IslContext(const IslContext&) = delete;
+  IslContext& operator=(const IslContext&) = delete;
+  ~IslContext();
+
+  [[nodiscard]] isl::ctx get() const { return context_; }
+  [[nodiscard]] isl::set universe() const;
+  [[nodiscard]] isl::pw_aff constant(long value) const;
+  [[nodiscard]] isl::pw_aff parameter(const std::string& name) const;
+
+ private:
+  isl_ctx* context_;
+};
+
+/// Translates the formulas of one scope. What is not affine gives nothing, unless it depends on no
+/// bound name: then it is a parameter of its own, named by its C++ text.
+class AffineScope {
+ public:
+  using Value = std::optional<isl::pw_aff>;
+  using Set = std::optional<isl::set>;
+  using Spell = std::function<std::string(const Expr&)>;
+
+  AffineScope(const IslContext& context, const Program& program, Spell spell);
+
+  /// `value` is empty for a name whose value is not affine.
+  void bind(const std::string& name, const Value& value) { bound_.insert_or_assign(name, value); }
+
+  [[nodiscard]] Value value(const Expr& expr) const;
+  /// If the expression is `e % c`, then `e / c`.
+  [[nodiscard]] Value quotient_of(const Expr& expr) const;
+  /// Where the expression is not zero.
+  [[nodiscard]] Set condition(const Expr& expr) const;
+  /// Where `variable` is among `values`, a range or a single value.
+  [[nodiscard]] Set contains(const Expr& values, const isl::pw_aff& variable) const;
+  /// Where a range or a single value is not empty.
+  [[nodiscard]] Set is_not_empty(const Expr& values) const;
+
+ private:
+  [[nodiscard]] bool is_free(const Expr& expr) const;
+  [[nodiscard]] bool is_pointer(const Expr& name) const;
+  [[nodiscard]] Value structure(const Expr& expr) const;
+  [[nodiscard]] Value arithmetic(const Expr& expr) const;
+  [[nodiscard]] Set logic(const Expr& expr) const;
+  [[nodiscard]] std::optional<long> step_of(const Expr& range) const;
+
+  const IslContext& context_;
+  const Program& program_;
+  Spell spell_;
+  std::map<std::string, Value> bound_;
+};
+
+}  // namespace furl::compiler

@@ -1,0 +1,82 @@
+#include "driver/compile.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <optional>
+#include <system_error>
+
+#include "analysis/check.hpp"
+#include "emit/generate.hpp"
+#include "syntax/diagnostics.hpp"
+#include "syntax/parse.hpp"
+
+namespace furl::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Program> analyse(const Source& source, bool to_generate) {
+  Diagnostics diagnostics(source);
+  Program program = parse(source, diagnostics);
+  check(program, source, diagnostics);
+  if (to_generate) check_supported(program, diagnostics);
+  fmt::print(stderr, "{}", diagnostics.text());
+  if (diagnostics.has_errors()) return std::nullopt;
+  return program;
+}
+
+// Takes its place only when asked, and otherwise leaves nothing behind.
+class Draft {
+ public:
+  explicit Draft(const std::string& path)
+      : path_(path), draft_(fmt::format("{}.{}.part", path, getpid())) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+  }
+
+  void write(const std::string& text) const {
+    std::ofstream file(draft_, std::ios::binary);
+    file << text;
+    file.close();
+    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+  }
+
+  void publish() const { fs::rename(draft_, path_); }
+
+ private:
+  std::string path_;
+  std::string draft_;
+};
+
+}  // namespace
+
+bool check_file(const fs::path& jdf) { return analyse(read_source(jdf), false).has_value(); }
+
+bool compile_file(const fs::path& jdf, const fs::path& stem) {
+  const Source source = read_source(jdf);
+  const std::optional<Program> program = analyse(source, true);
+  if (!program) return false;
+  const GeneratedCode code = generate(*program, source, stem);
+  const Draft header(stem.string() + ".hpp");
+  const Draft implementation(stem.string() + ".cpp");
+  header.write(code.header);
+  implementation.write(code.source);
+  header.publish();
+  implementation.publish();
+  return true;
+}
+
+void write_file(const fs::path& path, const std::string& text) {
+  const Draft draft(path);
+  draft.write(text);
+  draft.publish();
+}
+
+}  // namespace furl::compiler

@@ -1,0 +1,279 @@
+// What a task waits for and whom it sends to.
+#include <algorithm>
+
+#include "emit/class_writer.hpp"
+
+namespace furl::compiler {
+namespace {
+
+constexpr Endpoint::Kind to_task = Endpoint::Kind::task;
+
+bool is_range(const Expr& expr) { return expr.kind == Expr::Kind::range; }
+
+bool is_ranged(const Endpoint& endpoint) {
+  return !endpoint.indices.empty() || std::ranges::any_of(endpoint.arguments, is_range);
+}
+
+bool is_ranged(const Dependency& dependency) {
+  return !dependency.indices.empty() || is_ranged(dependency.endpoint) ||
+         (dependency.otherwise && is_ranged(*dependency.otherwise));
+}
+
+bool needs_loop_to_count(const Dependency& input) {
+  return input.is_input && (!input.indices.empty() || !input.endpoint.indices.empty() ||
+                            (input.otherwise && !input.otherwise->indices.empty()));
+}
+
+}  // namespace
+
+// Writes the dependency's indices and guard around `action`, for its endpoints of that kind.
+void ClassWriter::for_each_branch(const Dependency& dependency, Endpoint::Kind kind,
+                                  const EndpointAction& action) {
+  if (!has_endpoint(dependency, kind)) return;
+  scoped([&] {
+    open_indices(dependency.indices);
+    if (dependency.endpoint.kind != kind) {
+      out_.open("if ({})", formulas_.negated_condition(*dependency.guard));
+      return action(*dependency.otherwise);
+    }
+    if (dependency.guard) out_.open("if ({})", formulas_.condition(*dependency.guard));
+    scoped([&] { action(dependency.endpoint); });
+    if (!dependency.otherwise || dependency.otherwise->kind != kind) return;
+    out_.otherwise();
+    action(*dependency.otherwise);
+  });
+}
+
+void ClassWriter::for_each_target(const Endpoint& endpoint, const TargetAction& action) {
+  scoped([&] {
+    open_indices(endpoint.indices);
+    std::vector<std::string> values;
+    for (const Expr& argument : endpoint.arguments) {
+      if (is_range(argument)) {
+        const Name& parameter = program_.classes[endpoint.target].parameters[values.size()];
+        open_loop(values.emplace_back(names_.variable("to_" + parameter.text)),
+                  formulas_.bounds(argument));
+      } else {
+        values.push_back(formulas_.value(argument));
+      }
+    }
+    action(join(values));
+  });
+}
+
+// An expression with `text` of a data flow's first input whose guard holds, or else `none`.
+std::string ClassWriter::choose_input(const Flow& flow, const InputText& text,
+                                      const std::string& none) {
+  std::string choice;
+  for (const Dependency& input : flow.dependencies) {
+    if (!input.is_input) continue;
+    if (!input.guard) return choice + text(input, input.endpoint);
+    choice += "(" + formulas_.condition(*input.guard) + ") ? ";
+    choice += text(input, input.endpoint) + " : ";
+    if (input.otherwise) return choice + text(input, *input.otherwise);
+  }
+  return choice + none;
+}
+
+void ClassWriter::write_awaited() {
+  open_function(out_.format("$rt::Awaited<{}> {}(", flows_.size(), part("awaited")), true);
+  declare_locals();
+  out_.line("$rt::Awaited<{}> $awaited{{}};", flows_.size());
+  for (const Flow* const flow : flows_) {
+    const std::string count = out_.format("$awaited[{}]", flow_constant(names_, class_, *flow));
+    if (!has_endpoint(*flow, true, to_task)) continue;
+    if (flow->access != Access::control) {
+      const auto one_if_task = [](const Dependency& /*input*/, const Endpoint& source) {
+        return source.kind == to_task ? "1" : "0";
+      };
+      out_.line("{} = {};", count, choose_input(*flow, one_if_task, "0"));
+      continue;
+    }
+    for (const Dependency& input : flow->dependencies) {
+      if (!input.is_input) continue;
+      for_each_branch(input, to_task, [&](const Endpoint& source) {
+        open_indices(source.indices);
+        std::vector<std::string> factors;
+        for (const Expr& argument : source.arguments) {
+          if (!is_range(argument)) continue;
+          factors.push_back(out_.format("$rt::range_size({})", formulas_.bounds(argument)));
+        }
+        out_.line("{} += {};", count, factors.empty() ? "1" : join(factors, " * "));
+      });
+    }
+  }
+  out_.line("return $awaited;");
+  out_.close();
+}
+
+// What an edge does at its target.
+void ClassWriter::write_reach() {
+  const auto waits = [](const Flow* flow) { return has_endpoint(*flow, true, to_task); };
+  if (std::ranges::none_of(flows_, waits)) return;
+  open_function(out_.format("void {}($rt::Worker& $worker, int $flow, $rt::Handle& $data, "
+                            "bool $last_use, ",
+                            part("reach")),
+                true);
+  const std::string key = key_names();
+  out_.line("$worker.visit();");
+  out_.line("if (!{}({})) return;", part("exists"), key);
+  out_.line("if (!$worker.stays_here({}({}), $data)) return;", part("rank"), key);
+  out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key);
+  const bool is_gather = std::ranges::any_of(class_.flows, [](const Flow& flow) {
+    return std::ranges::any_of(flow.dependencies, needs_loop_to_count);
+  });
+  const std::string arrival =
+      is_gather ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, $data.pass($last_use))",
+                              part("class"))
+                : out_.format("$worker.arrive({}, $key, $flow, $data.pass($last_use), {}({}))",
+                              part("class"), part("awaited"), key);
+  if (class_.priority) {
+    out_.line("$rt::Task* const $ready = {};", arrival);
+    out_.line("if ($ready != nullptr) $ready->priority += {}({});", part("priority"), key);
+  } else {
+    out_.line("{};", arrival);
+  }
+  out_.close();
+}
+
+void ClassWriter::write_reach_call(const Endpoint& target, const std::string& last_use,
+                                   const std::string& arguments) {
+  const TaskClass& peer = program_.classes[target.target];
+  out_.line("{}($worker, {}, $data, {}, {});", names_.part(peer.name.text, "reach"),
+            flow_constant(names_, peer, peer.flows[target.target_flow]), last_use, arguments);
+}
+
+// The task's own rank visits the whole range, to learn which ranks need the data. Those ranks
+// visit only their part.
+void ClassWriter::write_ranged_output(const Dependency& output) {
+  // Without a guard, the dependency's indices can be scanned like the endpoint's own.
+  const bool is_plain = !output.guard && output.endpoint.indices.empty();
+  const auto write_branch = [&](const Endpoint& target) {
+    const BracketIndices& indices = is_plain ? output.indices : target.indices;
+    const auto scan = indices.empty() && !is_ranged(target)
+                          ? std::nullopt
+                          : scan_targets(program_, indices, target, spelling());
+    if (scan) {
+      out_.open("if ($worker.is_receiving())");
+      const TaskClass& peer = program_.classes[target.target];
+      write_scan(scan->nodes, peer, "worker", [&](const std::vector<std::string>& values) {
+        auto value = values.begin();
+        for (const BracketIndex& index : indices) {
+          out_.line("[[maybe_unused]] const furl::Index {} = {};",
+                    formulas_.declare_index(index.name.text), *value++);
+        }
+        std::vector<std::string> arguments;
+        for (const Expr& argument : target.arguments) {
+          arguments.push_back(is_range(argument) ? *value++ : formulas_.value(argument));
+        }
+        write_reach_call(target, "false", join(arguments));
+      });
+      out_.otherwise();
+    }
+    if (is_plain) open_indices(output.indices);
+    for_each_target(target, [&](const std::string& key) { write_reach_call(target, "false", key); });
+  };
+  if (is_plain) {
+    scoped([&] { write_branch(output.endpoint); });
+  } else {
+    for_each_branch(output, to_task, write_branch);
+  }
+}
+
+// The last edge that fires takes over the task's hold, so that a chain counts no holders and its
+// next task finds itself the only one. That is why ranges go first.
+void ClassWriter::write_outputs(const Flow& flow) {
+  if (!has_endpoint(flow, false, to_task)) return;
+  open_function(out_.format("void {}($rt::Worker& $worker, $rt::Handle& $data, ",
+                            part("send_" + flow.name.text)),
+                true);
+  declare_locals();
+  std::vector<const Dependency*> singles;
+  for (const Dependency& output : flow.dependencies) {
+    if (output.is_input || !has_endpoint(output, to_task)) continue;
+    if (is_ranged(output)) {
+      quote(output.location);
+      write_ranged_output(output);
+    } else {
+      singles.push_back(&output);
+    }
+  }
+  constexpr std::ptrdiff_t most_guards_repeated = 3;
+  for (auto single = singles.begin(); single != singles.end(); ++single) {
+    const auto may_not_fire = [](const Dependency* later) { return later->guard && !later->otherwise; };
+    std::vector<std::string> none_fires;
+    if (flow.access == Access::control || singles.end() - single - 1 > most_guards_repeated ||
+        !std::all_of(single + 1, singles.end(), may_not_fire)) {
+      none_fires.emplace_back("false");
+    } else {
+      for (auto later = single + 1; later != singles.end(); ++later) {
+        none_fires.push_back(formulas_.negated_condition(*(*later)->guard));
+      }
+    }
+    quote((*single)->location);
+    for_each_branch(**single, to_task, [&](const Endpoint& target) {
+      write_reach_call(target, none_fires.empty() ? "true" : join(none_fires, " && "),
+                       formulas_.arguments(target));
+    });
+  }
+  out_.close();
+}
+
+void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
+  const auto report = [&](const Dependency& dependency, const Endpoint& far, const std::string& key) {
+    const TaskClass& peer = program_.classes[far.target];
+    return out_.format("$inspector.edge({{{}, {}, {}, {}}}, $rt::Key<{}>{{{}}})",
+                       flow_constant(names_, class_, flow), dependency.location.line,
+                       names_.part(peer.name.text, "class"),
+                       flow_constant(names_, peer, peer.flows[far.target_flow]),
+                       far.arguments.size(), key);
+  };
+  if (!has_endpoint(flow, inputs, to_task)) return;
+  if (inputs && flow.access != Access::control) {
+    const auto if_task = [&](const Dependency& input, const Endpoint& far) {
+      return far.kind == to_task ? report(input, far, formulas_.arguments(far)) : "void()";
+    };
+    return out_.line("{};", choose_input(flow, if_task, "void()"));
+  }
+  for (const Dependency& dependency : flow.dependencies) {
+    if (dependency.is_input != inputs) continue;
+    for_each_branch(dependency, to_task, [&](const Endpoint& far) {
+      for_each_target(far, [&](const std::string& key) { out_.line("{};", report(dependency, far, key)); });
+    });
+  }
+}
+
+void ClassWriter::write_inspect() {
+  open_function(out_.format("[[gnu::cold]] void {}($rt::Inspector& $inspector, const furl::Index* $key",
+                            part("inspect")),
+                false);
+  const std::string report_task =
+      out_.format("$inspector.task({0}({2}), $rt::Key<{1}>{{{2}}});", part("rank"),
+                  class_.parameters.size(), key_names());
+  const auto open_question = [&](const char* question) {
+    out_.open("if ($inspector.question == $rt::Inspector::Question::{})", question);
+  };
+  scoped([&] {
+    open_question("tasks");
+    scoped([&] {
+      open_definitions();
+      out_.line("{}", report_task);
+    });
+    out_.line("return;");
+  });
+  read_key(names_.own("key"));
+  scoped([&] {
+    open_question("exists");
+    out_.line("if ({}({})) {}", part("exists"), key_names(), report_task);
+    out_.line("return;");
+  });
+  declare_locals();
+  open_question("inputs");
+  for (const Flow* const flow : flows_) write_inspected_edges(*flow, true);
+  out_.otherwise();
+  for (const Flow* const flow : flows_) write_inspected_edges(*flow, false);
+  out_.close();
+  out_.close();
+}
+
+}  // namespace furl::compiler

@@ -1,0 +1,76 @@
+#include "emit/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace furl::compiler {
+namespace {
+
+bool is_among(std::string_view spaced_words, const std::string& name) {
+  return spaced_words.find(" " + name + " ") != std::string_view::npos;
+}
+
+bool is_keyword(const std::string& name) {
+  return is_among(
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t "
+      "char16_t char32_t class co_await co_return co_yield compl concept const const_cast "
+      "consteval constexpr constinit continue decltype default defined delete do double "
+      "dynamic_cast else enum explicit export extern false float for friend goto if inline int "
+      "long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected "
+      "public register reinterpret_cast requires return short signed sizeof static static_assert "
+      "static_cast struct switch template this thread_local throw true try typedef typeid typename "
+      "typeof union unsigned using virtual void volatile wchar_t while xor xor_eq ",
+      name);
+}
+
+// Macros are in capitals, but for a few of the C library's. Setting aside every name would bury
+// the top of each generated file.
+bool looks_like_macro(const std::string& name) {
+  const bool has_lower_case = std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+  return (!has_lower_case && name.size() > 1) || name.starts_with('_') ||
+         is_among(" I complex errno h_errno linux unix stdin stdout stderr sched_priority ", name);
+}
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+}  // namespace
+
+Names::Names(std::string_view source) {
+  std::string previous;
+  for (const auto* at = source.begin(); at != source.end();) {
+    const auto* const start = std::find_if(at, source.end(), is_word_character);
+    at = std::find_if_not(start, source.end(), is_word_character);
+    std::string word(start, at);
+    if (previous == "define") defined_.insert(word);
+    previous = *taken_.insert(std::move(word)).first;
+  }
+}
+
+std::string Names::user(const std::string& name) {
+  if (is_keyword(name)) {
+    // A body may well mention `new_`: that is how it reaches a local called `new`.
+    return name + "_";
+  }
+  if (name.find('.') != std::string::npos) return own(name);
+  if (looks_like_macro(name) || defined_.contains(name)) possible_macros_.insert(name);
+  return name;
+}
+
+std::string Names::own(const std::string& key, std::string wanted) {
+  if (const auto known = own_.find(key); known != own_.end()) return known->second;
+  std::ranges::replace(wanted, '.', '_');
+  std::string name = wanted;
+  for (int attempt = 2; taken_.contains(name) || is_keyword(name); ++attempt) {
+    name = fmt::format("{}{}", wanted, attempt);
+  }
+  taken_.insert(name);
+  return own_[key] = name;
+}
+
+std::string Names::variable(const std::string& hint) {
+  return own(fmt::format("{} #{}", hint, variables_[hint]++), hint);
+}
+
+}  // namespace furl::compiler
