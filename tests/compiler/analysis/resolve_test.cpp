@@ -56,6 +56,7 @@ BODY
 END)");
   using Summary = std::tuple<std::string, std::string, bool, int, bool>;
   std::vector<Summary> globals;
+  globals.reserve(program.globals.size());
   for (const Global& g : program.globals) {
     globals.emplace_back(g.name.text, g.type, g.hidden, g.dimensions, g.untyped);
   }

@@ -205,6 +205,7 @@ TEST_CASE("one run reports the syntax errors of several lines") {
           "u(k j)\n  k = 0\n  : A(k)\nBODY\nEND\n" +
           task(""));
   std::vector<int> lines;
+  lines.reserve(outcome.entries.size());
   for (const Diagnostic& entry : outcome.entries) lines.push_back(entry.location.line);
   CHECK(lines == std::vector{1, 2, 5, 6, 8, 11});
 }
