@@ -27,6 +27,14 @@ bool equates(const Expr& guard, const Expr& a, const Expr& b) {
          ((same(left, a) && same(right, b)) || (same(left, b) && same(right, a)));
 }
 
+/// Whether `guard` makes `index` zero, as `k == 0` does for `k % P`, `k / 2` or `2 * k`.
+bool makes_zero(const Expr& guard, const Expr& index) {
+  if (same(index, Expr{}) || equates(guard, index, Expr{})) return true;
+  if (index.kind != Expr::Kind::binary || index.op > Operator::remainder) return false;
+  return makes_zero(guard, index.operands[0]) ||
+         (index.op == Operator::multiply && makes_zero(guard, index.operands[1]));
+}
+
 /// The end of the chain of `aligned` properties that starts at a global.
 int alignment_of(int global, const Program& program) {
   for (std::size_t steps = 0; steps < program.globals.size(); ++steps) {
@@ -41,7 +49,9 @@ int alignment_of(int global, const Program& program) {
 bool is_plainly_local(const Endpoint& read, const Expr* guard, const Endpoint& affinity,
                       const Program& program) {
   const auto agree = [&](const Expr& a, const Expr& b) {
-    return same(a, b) || (guard != nullptr && equates(*guard, a, b));
+    if (same(a, b)) return true;
+    return guard != nullptr &&
+           (equates(*guard, a, b) || (makes_zero(*guard, a) && makes_zero(*guard, b)));
   };
   return alignment_of(read.target, program) == alignment_of(affinity.target, program) &&
          std::equal(read.arguments.begin(), read.arguments.end(), affinity.arguments.begin(),

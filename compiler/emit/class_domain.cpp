@@ -4,17 +4,6 @@
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
-namespace {
-std::string text_at(const std::string& text, const Location& location) {
-  const auto offset = [&](int line, int column) {
-    std::size_t start = 0;
-    for (int i = 1; i < line; ++i) start = text.find('\n', start) + 1;
-    return start + column - 1;
-  };
-  const std::size_t first = offset(location.line, location.column);
-  return text.substr(first, offset(location.end_line, location.end_column) - first);
-}
-}  // namespace
 
 std::vector<const Flow*> flows_by_slot(const TaskClass& task_class) {
   std::vector<const Flow*> flows;
@@ -25,11 +14,6 @@ std::vector<const Flow*> flows_by_slot(const TaskClass& task_class) {
 
 std::string flow_constant(Names& names, const TaskClass& task_class, const Flow& flow) {
   return names.part(task_class.name.text, "flow_" + flow.name.text);
-}
-
-bool has_endpoint(const Dependency& dependency, Endpoint::Kind kind) {
-  return dependency.endpoint.kind == kind ||
-         (dependency.otherwise && dependency.otherwise->kind == kind);
 }
 
 bool has_endpoint(const Flow& flow, bool is_input, Endpoint::Kind kind) {
@@ -147,7 +131,7 @@ void ClassWriter::scoped(const Action& action) {
   formulas_.shrink_scope(scope_size);
 }
 
-void ClassWriter::quote(const Location& location) { out_.comment(text_at(source_.text, location)); }
+void ClassWriter::quote(const Location& location) { out_.comment(text_at(source_, location)); }
 
 void ClassWriter::write_membership(const Definition& definition) {
   const std::string name = names_.user(definition.name.text);

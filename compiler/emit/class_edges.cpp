@@ -180,6 +180,17 @@ void ClassWriter::write_ranged_output(const Dependency& output) {
   }
 }
 
+// Only C++ knows whether two spellings are the same type.
+void ClassWriter::write_type_check(const Flow& flow, const Endpoint& target) {
+  if (target.kind != to_task) return;
+  const std::string& theirs = program_.classes[target.target].flows[target.target_flow].element_type;
+  if (theirs == flow.element_type || theirs == "void" || flow.element_type == "void") return;
+  out_.blame(target.location);
+  out_.line("static_assert(std::is_same_v<{}, {}>, \"the ends of this edge have different types\");",
+            flow.element_type, theirs);
+  out_.stop_blaming();
+}
+
 // The last edge that fires takes over the task's hold, so that a chain counts no holders and its
 // next task finds itself the only one. That is why ranges go first.
 void ClassWriter::write_outputs(const Flow& flow) {
@@ -191,6 +202,8 @@ void ClassWriter::write_outputs(const Flow& flow) {
   std::vector<const Dependency*> singles;
   for (const Dependency& output : flow.dependencies) {
     if (output.is_input || !has_endpoint(output, to_task)) continue;
+    write_type_check(flow, output.endpoint);
+    if (output.otherwise) write_type_check(flow, *output.otherwise);
     if (is_ranged(output)) {
       quote(output.location);
       write_ranged_output(output);

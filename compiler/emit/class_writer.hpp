@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/isl/local_scan.hpp"
+#include "analysis/tree.hpp"
 #include "emit/code_writer.hpp"
 #include "emit/formula_printer.hpp"
 #include "syntax/source.hpp"
@@ -57,6 +58,7 @@ class ClassWriter {
   std::string choose_input(const Flow& flow, const InputText& text, const std::string& none);
   void write_awaited();
   void write_reach();
+  void write_type_check(const Flow& flow, const Endpoint& target);
   void write_outputs(const Flow& flow);
   void write_ranged_output(const Dependency& output);
   void write_reach_call(const Endpoint& target, const std::string& last_use, const std::string& arguments);
@@ -94,6 +96,5 @@ class ClassWriter {
 
 /// Whether the flow has an input, or an output, with an endpoint of that kind.
 bool has_endpoint(const Flow& flow, bool is_input, Endpoint::Kind kind);
-bool has_endpoint(const Dependency& dependency, Endpoint::Kind kind);
 
 }  // namespace furl::compiler

@@ -36,7 +36,7 @@ class Generator {
       : program_(program),
         source_(source),
         stem_(stem),
-        names_(source.text),
+        names_(program, source.text),
         formulas_(program, names_),
         type_(program, names_) {}
 

@@ -37,7 +37,13 @@ bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(
 
 }  // namespace
 
-Names::Names(std::string_view source) {
+Names::Names(const Program& program, std::string_view source)
+    : graph_name_(program.graph_name.substr(program.graph_name.rfind(':') + 1)) {
+  for (const Global& global : program.globals) declared_.insert(global.name.text);
+  for (const TaskClass& task_class : program.classes) {
+    for (const Definition& local : task_class.definitions) declared_.insert(local.name.text);
+    for (const Flow& flow : task_class.flows) declared_.insert(flow.name.text);
+  }
   std::string previous;
   for (const auto* at = source.begin(); at != source.end();) {
     const auto* const start = std::find_if(at, source.end(), is_word_character);
@@ -49,9 +55,11 @@ Names::Names(std::string_view source) {
 }
 
 std::string Names::user(const std::string& name) {
-  if (is_keyword(name)) {
-    // A body may well mention `new_`: that is how it reaches a local called `new`.
-    return name + "_";
+  if (is_keyword(name) || name == graph_name_) {
+    // Not own(): a body may well mention `new_`, since that is how it reaches a local `new`.
+    std::string renamed = name + "_";
+    while (declared_.contains(renamed)) renamed += "_";
+    return renamed;
   }
   if (name.find('.') != std::string::npos) return own(name);
   if (looks_like_macro(name) || defined_.contains(name)) possible_macros_.insert(name);

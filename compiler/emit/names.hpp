@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "syntax/ast.hpp"
+
 namespace furl::compiler {
 
 class Names {
  public:
   /// No name of ours will be a word of `source`, so none hides one that a body uses.
-  explicit Names(std::string_view source);
+  Names(const Program& program, std::string_view source);
 
   /// A JDF name in C++: itself, or with an underscore added if it is a keyword.
   std::string user(const std::string& name);
@@ -33,7 +35,9 @@ class Names {
   std::string own(const std::string& key, std::string wanted);
 
   std::set<std::string> taken_;
-  std::set<std::string> defined_;
+  std::set<std::string> declared_;  ///< The globals, locals and flows.
+  std::set<std::string> defined_;   ///< The macros.
+  std::string graph_name_;
   std::map<std::string, std::string> own_;
   std::map<std::string, int> variables_;
   std::set<std::string> possible_macros_;

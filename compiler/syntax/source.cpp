@@ -51,4 +51,15 @@ Source read_source(const std::string& path) {
   return make_source(path, std::move(text));
 }
 
+std::string text_at(const Source& source, const Location& location) {
+  const std::string& text = source.text;
+  const auto offset = [&](int line, int column) {
+    std::size_t start = 0;
+    for (int i = 1; i < line; ++i) start = text.find('\n', start) + 1;
+    return start + column - 1;
+  };
+  const std::size_t begin = offset(location.line, location.column);
+  return text.substr(begin, offset(location.end_line, location.end_column) - begin);
+}
+
 }  // namespace furl::compiler

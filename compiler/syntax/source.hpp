@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "syntax/ast.hpp"
+
 namespace furl::compiler {
 
 struct Source {
@@ -15,5 +17,7 @@ Source make_source(std::string path, std::string text);
 
 /// Throws std::runtime_error, naming the file and the cause, if it cannot be read as text.
 Source read_source(const std::string& path);
+
+std::string text_at(const Source& source, const Location& location);
 
 }  // namespace furl::compiler

@@ -8,19 +8,6 @@
 #include "syntax/token_list.hpp"
 
 namespace furl::compiler {
-namespace {
-
-std::string text_at(std::string_view text, const Location& location) {
-  const auto offset = [&](int line, int column) {
-    std::size_t start = 0;
-    for (int i = 1; i < line; ++i) start = text.find('\n', start) + 1;
-    return start + column - 1;
-  };
-  const std::size_t begin = offset(location.line, location.column);
-  return std::string(text.substr(begin, offset(location.end_line, location.end_column) - begin));
-}
-
-}  // namespace
 
 Expr make_integer(std::int64_t value, Location location) {
   Expr expr;
@@ -79,7 +66,7 @@ void TreeBuilder::add_option(Property option) {
 }
 
 void TreeBuilder::add_assumption(Expr condition, Location location) {
-  program_.assumptions.push_back({std::move(condition), text_at(source_->text, location)});
+  program_.assumptions.push_back({std::move(condition), text_at(*source_, location)});
 }
 
 void TreeBuilder::add_global(Name name, Properties properties, std::optional<Expr> initial) {

@@ -1,0 +1,51 @@
+wide_jdf = custom_target('wide.jdf', output: 'wide.jdf', capture: true,
+  command: find_program('graphs/write-wide-graph'))
+test_graphs = [jdf.process(wide_jdf)]
+foreach name : ['broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'hoard', 'in_place',
+                'names', 'pipeline', 'relay', 'sharing', 'spaces', 'untyped']
+  test_graphs += jdf.process('graphs' / name + '.jdf')
+endforeach
+
+runtime_tests = executable('runtime_tests', test_graphs,
+  'cores_test.cpp', 'data_test.cpp', 'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp',
+  'messages_test.cpp', 'parts_test.cpp', mpi_dep.found() ? 'mpi_test.cpp' : [],
+  dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
+  override_options: quick_build)
+
+# The suite 'core' is what tools/test also runs under the sanitizers.
+test('runtime', runtime_tests, suite: ['unit', 'core'], timeout: 300)
+
+if not mpi_dep.found()
+  subdir_done()
+endif
+
+test('runtime without a launcher', runtime_tests, args: '[alone]', suite: 'unit')
+
+# name: [suite, ranks, arguments of the tests]
+runs = {
+  'on 2 ranks': ['core', '2', []],
+  'on 3 ranks': ['mpi', '3', []],
+  'on 6 ranks': ['full', '6', []],
+  'after plain MPI_Init': ['core', '3', '[plain-init]'],
+  'on some ranks': ['mpi', '3', '[some-ranks]'],
+  'on two communicators': ['core', '4', '[two-communicators]'],
+  'all-to-all': ['mpi', '4', '[all-to-all]'],
+  'with a slow consumer': ['mpi', '2', '[slow-consumer]'],
+  'with many pending messages': ['mpi', '2', '[many-pending]'],
+  'with a 3 GB tile': ['full', '2', '[huge-tile]'],
+}
+foreach transport : ['shm', 'shm-copy', 'tcp']
+  foreach name, run : runs
+    test('runtime @0@, @1@'.format(name, transport), mpi_run,
+      args: [transport, run[1], runtime_tests, run[2]],
+      suite: run[0] == 'core' ? ['core', 'mpi'] : run[0], is_parallel: false, timeout: 150)
+  endforeach
+endforeach
+
+foreach binding : ['none', 'core:overload-allowed', 'socket:overload-allowed']
+  test('cores with --bind-to ' + binding.split(':')[0], mpi_run,
+    args: ['shm', '2', '--bind-to', binding, runtime_tests, '[cores]'],
+    suite: 'mpi', is_parallel: false, timeout: 150)
+endforeach
+test('cores under taskset', find_program('under-taskset'), args: [mpi_run.full_path(), runtime_tests],
+  suite: 'mpi', is_parallel: false, timeout: 150)

@@ -83,12 +83,14 @@ struct Graph {
   Object object{nullptr, nullptr};  ///< The globals, whose member functions are the formulas.
 };
 
-template <auto Method>
+// The method's type is spelt out because, given only `auto Method`, GCC 12 overlooks that a class
+// is in an unnamed namespace, and the linker then mixes up graphs whose classes share a name.
+template <typename Type, Type Method>
 struct Unbound;
 
 template <typename Class, typename Result, typename... Arguments,
           Result (Class::*Method)(Arguments...) const>
-struct Unbound<Method> {
+struct Unbound<Result (Class::*)(Arguments...) const, Method> {
   static Result call(void* object, Arguments... arguments) {
     return (static_cast<Class*>(object)->*Method)(arguments...);
   }
@@ -96,6 +98,6 @@ struct Unbound<Method> {
 
 /// A member function of a graph's object, as an entry for the tables above.
 template <auto Method>
-inline constexpr auto entry = &Unbound<Method>::call;
+static constexpr auto entry = &Unbound<decltype(Method), Method>::call;
 
 }  // namespace furl::detail
