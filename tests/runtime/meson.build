@@ -37,7 +37,7 @@ runs = {
 foreach transport : ['shm', 'shm-copy', 'tcp']
   foreach name, run : runs
     test('runtime @0@, @1@'.format(name, transport), mpi_run,
-      args: [transport, run[1], runtime_tests, run[2]],
+      args: [transport, run[1], runtime_tests, '--use-colour', 'no', run[2]],
       suite: run[0] == 'core' ? ['core', 'mpi'] : run[0], is_parallel: false, timeout: 150)
   endforeach
 endforeach

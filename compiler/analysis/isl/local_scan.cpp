@@ -45,6 +45,7 @@ class Modeller {
       arguments.push_back(argument.kind == Expr::Kind::range ? add_variable(source, name, argument)
                                                              : source.value(argument));
     }
+    problem_.are_all_tasks = false;
     AffineScope scope = new_scope();
     // Inline C here is the target's, and must never be taken for free and spelt in the source.
     scope.bind("", std::nullopt);

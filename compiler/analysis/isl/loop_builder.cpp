@@ -41,7 +41,9 @@ class LoopBuilder {
     return isl::manage(isl_id_alloc(context_.get().get(), name.c_str(), nullptr));
   }
 
-  [[nodiscard]] bool checks_owner() const { return std::ranges::count(indices_, "") == 0; }
+  [[nodiscard]] bool checks_owner() const {
+    return problem_.are_all_tasks && std::ranges::count(indices_, "") == 0;
+  }
 
   // The places of the variables that `value` depends on.
   [[nodiscard]] std::vector<int> variables_in(const AffineScope::Value& value) const {

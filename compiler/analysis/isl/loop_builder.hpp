@@ -23,6 +23,8 @@ struct ScanProblem {
   /// Start-up tasks that allocate must come in the order in which their author meant them to be
   /// consumed, or their data piles up.
   bool keep_order = false;
+  /// A range may overshoot its class, and so the collection, which then must not be asked.
+  bool are_all_tasks = true;
 };
 
 /// Throws isl::exception when isl gives up.
