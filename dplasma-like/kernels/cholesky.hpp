@@ -1,0 +1,93 @@
+// The steps of the Cholesky factorisation and solve, on tiles. The formulas are those of the lower
+// triangle. With Uplo::upper, each tile of the factor is stored as its adjoint.
+#pragma once
+
+#include <limits>
+
+#include "kernels/blas.hpp"
+#include "kernels/scalars.hpp"
+
+namespace furl::la::kernels {
+
+/// The position, from 1, of the first diagonal entry that is not positive (NaN is not), or 0.
+template <Scalar T>
+Index first_bad_pivot(Tile<const T> d) {
+  for (Index i = 0; i < d.rows; ++i) {
+    if (!(std::real(d(i, i)) > 0)) return i + 1;
+  }
+  return 0;
+}
+
+/// The first row, from 1, that has NaN in the column of an infinite pivot, or 0. OpenBLAS scales
+/// such a column by zero, which it does by overwriting it.
+template <Scalar T>
+Index first_nan_under_infinity(Uplo uplo, Tile<const T> d) {
+  Index first = d.rows;
+  for (Index j = 0; j < first; ++j) {
+    if (!std::isinf(std::real(d(j, j)))) continue;
+    for (Index i = j + 1; i < first; ++i) {
+      if (is_nan(uplo == Uplo::lower ? d(i, j) : d(j, i))) first = i;
+    }
+  }
+  return first < d.rows ? first + 1 : 0;
+}
+
+/// d = chol(d). Returns the info of the reference LAPACK, which stops at NaN where others go on.
+template <Scalar T>
+Index factor(Uplo uplo, Tile<T> d) {
+  const Index hidden_nan = first_nan_under_infinity<T>(uplo, d);
+  const Index reported = blas::potrf(uplo, d);
+  Index info = 0;
+  for (const Index found : {reported, hidden_nan, first_bad_pivot<T>(d)}) {
+    if (found != 0 && (info == 0 || found < info)) info = found;
+  }
+  return info;
+}
+
+/// p = p d^-H.
+template <Scalar T>
+void solve(Uplo uplo, ConstTile<T> d, Tile<T> p) {
+  blas::trsm(uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint, d, p);
+}
+
+/// What turns a stored tile into `op` of the lower triangle's tile.
+inline Op stored(Uplo uplo, Op op) {
+  return (uplo == Uplo::lower) == (op == Op::none) ? Op::none : Op::adjoint;
+}
+
+/// d -= p p^H.
+template <Scalar T>
+void update_diagonal(Uplo uplo, ConstTile<T> p, Tile<T> d) {
+  blas::herk(uplo, stored(uplo, Op::none), -1, p, 1, d);
+}
+
+/// c -= p q^H.
+template <Scalar T>
+void update(Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
+  if (uplo == Uplo::lower) {
+    blas::gemm(Op::none, Op::adjoint, -1, p, q, 1, c);
+  } else {
+    blas::gemm(Op::adjoint, Op::none, -1, q, p, 1, c);
+  }
+}
+
+/// x = op(d)^-1 x.
+template <Scalar T>
+void substitute(Uplo uplo, Op op, ConstTile<T> d, Tile<T> x) {
+  blas::trsm(Side::left, uplo, stored(uplo, op), d, x);
+}
+
+/// c -= op(p) x.
+template <Scalar T>
+void subtract(Uplo uplo, Op op, ConstTile<T> p, ConstTile<T> x, Tile<T> c) {
+  blas::gemm(stored(uplo, op), Op::none, -1, p, x, 1, c);
+}
+
+/// Stands in for factor() or solve() after a bad pivot. The NaN makes the next pivot bad too, and
+/// so stops the ranks that have not heard, without a message of its own.
+template <Scalar T>
+void abandon(Tile<T> tile) {
+  tile(0, 0) = std::numeric_limits<Real<T>>::quiet_NaN();
+}
+
+}  // namespace furl::la::kernels
