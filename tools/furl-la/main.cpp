@@ -1,0 +1,82 @@
+// furl-la: runs, checks and times a routine of the dense library.
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <optional>
+#include <string_view>
+
+#include <furl/context.hpp>
+#include <furl/error.hpp>
+
+#include "job.hpp"
+#include "options.hpp"
+#include "routines.hpp"
+
+namespace furl::la::tool {
+namespace {
+
+constexpr int success = 0;
+constexpr int failure = 1;
+constexpr int bad_usage = 2;
+
+// For what must be said once although there is no context to ask.
+bool launched_first() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* const rank = std::getenv(name)) return std::string_view(rank) == "0";
+  }
+  return true;
+}
+
+int complain(bool speaks, const std::exception& error, int status) {
+  const char* const hint = status == bad_usage ? " (see furl-la --help)" : "";
+  if (speaks) std::fprintf(stderr, "furl-la: %s%s\n", error.what(), hint);
+  return status;
+}
+
+// mpirun kills the other ranks when one exits with a failure, so none may before rank 0 has spoken.
+void wait_for_first_rank() noexcept {
+  try {
+    Context({.threads = 1}).barrier();
+  } catch (const Error&) {
+    // The environment is wrong as well. One complaint is enough.
+  }
+}
+
+int run_job(Context& context, const Options& options) {
+  try {
+    Job job(context, options);
+    options.routine->run(job);
+    return success;
+  } catch (const UsageError& error) {
+    return complain(context.rank() == 0, error, bad_usage);
+  } catch (const Error& error) {
+    return complain(context.rank() == 0, error, failure);
+  } catch (const std::exception& error) {
+    // Unlike the others, this one was not thrown on every rank.
+    return complain(true, error, failure);
+  }
+}
+
+int run(int argc, const char* const* argv) {
+  Options options;
+  std::optional<Context> context;
+  try {
+    options = parse_options(argc, argv);
+    if (options.help) {
+      if (launched_first()) std::fputs(help_text().c_str(), stdout);
+      return success;
+    }
+    // What it refuses is a setting, from a flag or from the environment.
+    context.emplace(options.settings);
+  } catch (const std::runtime_error& error) {
+    complain(launched_first(), error, bad_usage);
+    wait_for_first_rank();
+    return bad_usage;
+  }
+  return run_job(*context, options);
+}
+
+}  // namespace
+}  // namespace furl::la::tool
+
+int main(int argc, char** argv) { return furl::la::tool::run(argc, argv); }
