@@ -2,10 +2,10 @@
 // triangle. With Uplo::upper, each tile of the factor is stored as its adjoint.
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include "kernels/blas.hpp"
-#include "kernels/scalars.hpp"
 
 namespace furl::la::kernels {
 
@@ -18,15 +18,15 @@ Index first_bad_pivot(Tile<const T> d) {
   return 0;
 }
 
-/// The first row, from 1, that has NaN in the column of an infinite pivot, or 0. OpenBLAS scales
-/// such a column by zero, which it does by overwriting it.
+/// The first row, from 1, that is not finite under an infinite pivot, or 0. Scaling that column
+/// by zero should leave NaN there, but OpenBLAS writes zeros.
 template <Scalar T>
 Index first_nan_under_infinity(Uplo uplo, Tile<const T> d) {
   Index first = d.rows;
   for (Index j = 0; j < first; ++j) {
     if (!std::isinf(std::real(d(j, j)))) continue;
     for (Index i = j + 1; i < first; ++i) {
-      if (is_nan(uplo == Uplo::lower ? d(i, j) : d(j, i))) first = i;
+      if (!std::isfinite(std::abs(uplo == Uplo::lower ? d(i, j) : d(j, i)))) first = i;
     }
   }
   return first < d.rows ? first + 1 : 0;
