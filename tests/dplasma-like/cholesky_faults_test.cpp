@@ -1,0 +1,168 @@
+// Matrices that have no Cholesky factor, and arguments that are wrong.
+#include <catch2/catch.hpp>
+
+#include <furl/la/cholesky.hpp>
+
+#include "reference.hpp"
+
+namespace furl::la::test {
+namespace {
+
+using Catch::Contains;
+
+struct Change {
+  Index row;  ///< From 1, as info is.
+  Index column;
+  Number value;
+};
+
+// Both triangles must give `info`.
+template <Scalar T>
+void check_info(Index info, std::initializer_list<Change> changes) {
+  Dense values = positive_definite<T>(20);
+  for (const auto& [row, column, value] : changes) {
+    values(row - 1, column - 1) = value;
+    values(column - 1, row - 1) = std::conj(value);
+  }
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
+    CAPTURE(uplo, changes.begin()->row, changes.begin()->column);
+    auto a = distribute<T>(values, {.tile_rows = 6});
+    CHECK(potrf(world(), uplo, a).info == info);
+  }
+}
+
+Dense leading(const Dense& a, Index n) {
+  Dense block(n, n);
+  for (Index j = 0; j < n; ++j) {
+    for (Index i = 0; i < n; ++i) block(i, j) = a(i, j);
+  }
+  return block;
+}
+
+// On four ranks the default grid is 2 x 2.
+TEMPLATE_LIST_TEST_CASE("every rank hears of the first of two bad pivots, and the next call works",
+                        "[cholesky]", Scalars) {
+  const Dense good = positive_definite<TestType>(137);
+  const Dense rhs = random_matrix<TestType>(137, 2);
+  Dense bad = good;
+  bad(13, 13) = bad(99, 99) = -1;
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
+    auto a = distribute<TestType>(bad, {.tile_rows = 32});
+    auto b = distribute<TestType>(rhs, {.tile_rows = 32});
+    const FactorStatus status = posv(world(), uplo, a, b);
+    CHECK(status.info == 14);
+    CHECK_FALSE(status.ok());
+    CHECK(Dense(b) == rhs);
+
+    assign(a, good);
+    CHECK(posv(world(), uplo, a, b).ok());
+    CHECK(solve_residual<TestType>(good, Dense(b), rhs) < residual_limit);
+  }
+}
+
+TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle alone") {
+  Dense values = positive_definite<double>(40);
+  values(21, 21) = 0;
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
+    auto a = distribute<double>(with_other_triangle(values, uplo, 5), {.tile_rows = 6});
+    CHECK(potrf(world(), uplo, a).info == 22);
+    const Dense left(a);
+    CHECK(factor_residual<double>(leading(values, 21), uplo, leading(left, 21)) < residual_limit);
+    const Uplo other = uplo == Uplo::lower ? Uplo::upper : Uplo::lower;
+    for (Index j = 0; j < 40; ++j) {
+      for (Index i = 0; i < 40; ++i) {
+        if (i != j && in_triangle(other, i, j) && left(i, j) != 5.0) FAIL_CHECK(i << ", " << j);
+      }
+    }
+  }
+}
+
+TEST_CASE("no rank goes on computing after a bad pivot") {
+  Dense values = positive_definite<double>(60);
+  values(0, 0) = -1;
+  auto a = distribute<double>(values, {.tile_rows = 4});
+  CHECK(potrf(world(), Uplo::lower, a).info == 1);
+  // Factoring the last tile would have taken the square root of this entry, about 24.
+  CHECK(Dense(a)(59, 59).real() > 10);
+}
+
+TEMPLATE_LIST_TEST_CASE("NaN is a bad pivot in its row", "[cholesky]", Scalars) {
+  for (const auto& [row, column] : {std::pair{1, 1}, {9, 9}, {11, 8}, {17, 2}, {20, 20}}) {
+    check_info<TestType>(row, {{row, column, nan}});
+  }
+  check_info<TestType>(8, {{8, 8, nan}, {10, 10, -1}});
+  check_info<TestType>(8, {{8, 8, -1}, {10, 1, nan}});
+}
+
+TEST_CASE("NaN in an imaginary part counts, except on the diagonal, where LAPACK ignores it") {
+  check_info<std::complex<double>>(11, {{11, 8, {0, nan}}});
+  check_info<std::complex<double>>(0, {{9, 9, {20, nan}}});
+}
+
+TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky]", Scalars) {
+  check_info<TestType>(0, {{8, 8, infinity}});
+  check_info<TestType>(8, {{8, 8, -infinity}});
+  check_info<TestType>(11, {{11, 8, infinity}});
+  check_info<TestType>(17, {{17, 2, infinity}});
+  check_info<TestType>(11, {{8, 8, infinity}, {11, 8, nan}});
+  check_info<TestType>(11, {{8, 8, infinity}, {11, 8, infinity}});
+  check_info<TestType>(17, {{8, 8, infinity}, {17, 8, nan}});
+}
+
+TEST_CASE("NaN in the other triangle is not read") {
+  const Dense values = positive_definite<double>(20);
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
+    auto a = distribute<double>(with_other_triangle(values, uplo, nan), {.tile_rows = 6});
+    CHECK(potrf(world(), uplo, a).ok());
+    CHECK(factor_residual<double>(values, uplo, Dense(a)) < residual_limit);
+  }
+}
+
+TEST_CASE("a wrong argument is named before any entry changes") {
+  Context& context = world();
+  const Dense values = positive_definite<double>(12);
+  auto a = distribute<double>(values, {.tile_rows = 4});
+  const auto zeros = [&](const MatrixSpec& spec) { return TiledMatrix<double>(context, spec); };
+
+  auto oblong = zeros({.rows = 12, .columns = 8, .tile_rows = 4});
+  CHECK_THROWS_WITH(potrf(context, Uplo::lower, oblong),
+                    Contains("potrf: matrix a must be square, but is 12 x 8"));
+  auto oblong_tiles = zeros({.rows = 12, .columns = 12, .tile_rows = 4, .tile_columns = 3});
+  CHECK_THROWS_WITH(potrs(context, Uplo::lower, oblong_tiles, oblong),
+                    Contains("potrs: matrix a must have square tiles"));
+  auto too_short = zeros({.rows = 11, .columns = 1, .tile_rows = 4});
+  CHECK_THROWS_WITH(posv(context, Uplo::lower, a, too_short),
+                    Contains("posv: matrix b must have 12 rows"));
+  auto other_tiles = zeros({.rows = 12, .columns = 1, .tile_rows = 5});
+  CHECK_THROWS_WITH(posv(context, Uplo::lower, a, other_tiles),
+                    Contains("matrix b must have tiles of 4 rows"));
+  CHECK_THROWS_WITH(posv(context, Uplo::lower, a, a), Contains("matrix b shares memory with a"));
+
+  Context another({.threads = 1});
+  TiledMatrix<double> foreign(another, {.rows = 12, .columns = 12, .tile_rows = 4});
+  CHECK_THROWS_WITH(potrf(context, Uplo::lower, foreign), Contains("a belongs to another context"));
+  CHECK_THROWS_WITH(posv(context, Uplo::lower, a, foreign),
+                    Contains("b belongs to another context"));
+  CHECK(Dense(a) == values);
+}
+
+TEST_CASE("memory that overlaps on one rank is refused on all") {
+  std::vector<double> memory(200);
+  TiledMatrix<double> a(world(), {.rows = 12, .columns = 12, .tile_rows = 4}, memory);
+  TiledMatrix<double> b(world(), {.rows = 12, .columns = 1, .tile_rows = 4},
+                        std::span(memory).subspan(world().rank() == 0 ? 15 : 150));
+  CHECK_THROWS_WITH(posv(world(), Uplo::lower, a, b), Contains("matrix b shares memory with a"));
+}
+
+TEST_CASE("ranks that name different triangles get an error") {
+  auto a = distribute<double>(positive_definite<double>(12), {.tile_rows = 4});
+  const Uplo uplo = world().rank() == 0 ? Uplo::lower : Uplo::upper;
+  if (world().ranks() == 1) {
+    CHECK(potrf(world(), uplo, a).ok());
+  } else {
+    CHECK_THROWS_AS(potrf(world(), uplo, a), Error);
+  }
+}
+
+}  // namespace
+}  // namespace furl::la::test

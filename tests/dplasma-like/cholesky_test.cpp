@@ -1,0 +1,137 @@
+// potrf, potrs and posv on good input, on however many ranks the test is started.
+#include <catch2/catch.hpp>
+
+#include <furl/la/cholesky.hpp>
+
+#include "reference.hpp"
+
+namespace furl::la::test {
+namespace {
+
+// The other triangle holds a value that would spoil the result if it were read.
+template <Scalar T>
+void check_solve(Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b) {
+  constexpr double stranger = -4096;
+  const Dense original = positive_definite<T>(a.n);
+  const Dense rhs = random_matrix<T>(b.m, b.n);
+  assign(a, with_other_triangle(original, uplo, stranger));
+  assign(b, rhs);
+
+  const Index copies = world().statistics().hidden_copies;
+  CHECK(potrf(world(), uplo, a).ok());
+  CHECK(world().statistics().hidden_copies == copies);
+  const Dense factor(a);
+  CHECK(factor_residual<T>(original, uplo, factor) < residual_limit);
+  CHECK(factor == with_other_triangle(factor, uplo, stranger));
+
+  potrs(world(), uplo, a, b);
+  const Dense x(b);
+  CHECK(solve_residual<T>(original, x, rhs) < residual_limit);
+  CHECK(Dense(a) == factor);
+
+  assign(a, with_other_triangle(original, uplo, stranger));
+  assign(b, rhs);
+  CHECK(posv(world(), uplo, a, b).ok());
+  CHECK(factor_residual<T>(original, uplo, Dense(a)) < residual_limit);
+  CHECK(solve_residual<T>(original, Dense(b), rhs) < residual_limit);
+}
+
+template <Scalar T>
+void check_both_triangles(Index n, Index right_hand_sides, MatrixSpec a_spec, MatrixSpec b_spec) {
+  a_spec.rows = a_spec.columns = b_spec.rows = n;
+  b_spec.columns = right_hand_sides;
+  b_spec.tile_rows = a_spec.tile_rows;
+  TiledMatrix<T> a(world(), a_spec);
+  TiledMatrix<T> b(world(), b_spec);
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
+    CAPTURE(n, right_hand_sides, uplo);
+    check_solve(uplo, a, b);
+  }
+}
+
+int scattered(Index i, Index j) { return static_cast<int>((i * i + 3 * j + 1) % world().ranks()); }
+
+TEMPLATE_LIST_TEST_CASE("Cholesky solves with ragged last tiles", "[cholesky]", Scalars) {
+  check_both_triangles<TestType>(37, 7, {.tile_rows = 8}, {.tile_columns = 3});
+}
+
+// On six ranks the default grid is 2 x 3, and most of them own nothing.
+TEMPLATE_LIST_TEST_CASE("Cholesky solves orders 0 and 1 and a single tile", "[cholesky]", Scalars) {
+  for (const Index n : {0, 1, 8}) check_both_triangles<TestType>(n, 2, {.tile_rows = 8}, {});
+}
+
+TEST_CASE("Cholesky solves with two tiles, tiles of one entry and no right-hand side") {
+  check_both_triangles<double>(9, 1, {.tile_rows = 8}, {});
+  check_both_triangles<double>(6, 2, {.tile_rows = 1}, {});
+  check_both_triangles<double>(20, 0, {.tile_rows = 8}, {});
+}
+
+TEST_CASE("Cholesky solves with tiles too large to travel inside a message's header") {
+  check_both_triangles<double>(211, 100, {.tile_rows = 96}, {});
+}
+
+TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides") {
+  for (int rows = 1; rows <= world().ranks(); ++rows) {
+    CAPTURE(rows);
+    check_both_triangles<double>(31, 9, {.tile_rows = 4, .grid{.rows = rows}},
+                                 {.grid{.columns = rows}});
+  }
+}
+
+TEST_CASE("Cholesky solves with super-tiles") {
+  check_both_triangles<std::complex<double>>(
+      43, 9, {.tile_rows = 4, .grid{.super_rows = 3, .super_columns = 2}},
+      {.tile_columns = 2, .grid{.super_rows = 2}});
+}
+
+TEST_CASE("Cholesky solves in LAPACK's layout") {
+  check_both_triangles<std::complex<float>>(37, 10, {.tile_rows = 8, .layout = Layout::lapack},
+                                            {.layout = Layout::lapack});
+}
+
+TEST_CASE("Cholesky solves on the user's own distributions") {
+  const auto last = [](Index /*i*/, Index /*j*/) { return world().ranks() - 1; };
+  check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = scattered}, {.owner = last});
+  check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = last}, {.owner = scattered});
+}
+
+TEST_CASE("Cholesky solves with both matrices interleaved in one array of the user's") {
+  constexpr Index n = 21;
+  constexpr Index ld = 2 * n + 1;
+  constexpr double padding = 7;
+  std::vector<double> memory(ld * n, padding);
+  MatrixSpec spec{.rows = n, .columns = n, .tile_rows = 4, .layout = Layout::lapack};
+  TiledMatrix<double> a(world(), spec, memory, ld);
+  spec.columns = 6;
+  TiledMatrix<double> b(world(), spec, std::span(memory).subspan(n), ld);
+  check_solve(Uplo::lower, a, b);
+  for (Index column = 0; column < n; ++column) CHECK(memory[2 * n + column * ld] == padding);
+}
+
+TEST_CASE("potrf runs one task for each kernel of the tile algorithm") {
+  constexpr Index tiles = 9;
+  auto a = distribute<double>(positive_definite<double>(2 * tiles), {.tile_rows = 2});
+  Index tasks = -world().statistics().tasks;
+  CHECK(potrf(world(), Uplo::lower, a).ok());
+  tasks += world().statistics().tasks;
+  world().all_reduce(std::span(&tasks, 1), Reduction::sum);
+  CHECK(tasks == tiles * (tiles + 1) * (tiles + 2) / 6);
+}
+
+TEMPLATE_LIST_TEST_CASE("the reference residuals notice one wrong entry", "[cholesky]", Scalars) {
+  const Dense original = positive_definite<TestType>(20);
+  const Dense rhs = random_matrix<TestType>(20, 2);
+  auto a = distribute<TestType>(original, {.tile_rows = 8});
+  auto b = distribute<TestType>(rhs, {.tile_rows = 8});
+  CHECK(posv(world(), Uplo::lower, a, b).ok());
+  const double error = 1e4 * std::numeric_limits<Real<TestType>>::epsilon();
+  Dense factor(a);
+  factor(17, 3) += error;
+  CHECK(factor_residual<TestType>(original, Uplo::lower, factor) > residual_limit);
+  Dense x(b);
+  x(17, 1) += error;
+  CHECK(solve_residual<TestType>(original, x, rhs) > residual_limit);
+}
+
+}  // namespace
+}  // namespace furl::la::test

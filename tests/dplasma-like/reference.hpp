@@ -1,0 +1,155 @@
+// Plain loops on whole matrices, against which the library is checked. They use no BLAS.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <random>
+#include <tuple>
+#include <vector>
+
+#include <furl/furl.hpp>
+#include <furl/la/types.hpp>
+
+namespace furl::la::test {
+
+using Scalars = std::tuple<float, double, std::complex<float>, std::complex<double>>;
+using Number = std::complex<double>;
+
+constexpr double residual_limit = 30;
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// All the ranks that the test was started on. Every one runs the same tests in the same order.
+inline Context& world() {
+  static Context context({.threads = 2});
+  return context;
+}
+
+struct Dense {
+  Dense(Index row_count, Index column_count)
+      : rows(row_count), columns(column_count), entries(rows * columns) {}
+
+  template <Scalar T>
+  explicit Dense(const TiledMatrix<T>& matrix) : rows(matrix.m), columns(matrix.n) {
+    for (const T& entry : matrix.gather()) entries.emplace_back(entry);
+  }
+
+  Number& operator()(Index i, Index j) { return entries[i + j * rows]; }
+  Number operator()(Index i, Index j) const { return entries[i + j * rows]; }
+  bool operator==(const Dense& other) const = default;
+
+  Index rows;
+  Index columns;
+  std::vector<Number> entries;
+};
+
+template <Scalar T>
+T as(Number value) {
+  if constexpr (std::same_as<T, Real<T>>) {
+    return static_cast<T>(value.real());
+  } else {
+    return static_cast<T>(value);
+  }
+}
+
+template <Scalar T>
+void assign(TiledMatrix<T>& matrix, const Dense& values) {
+  matrix.fill([&](Index i, Index j) { return as<T>(values(i, j)); });
+}
+
+template <Scalar T>
+TiledMatrix<T> distribute(const Dense& values, MatrixSpec spec) {
+  spec.rows = values.rows;
+  spec.columns = values.columns;
+  TiledMatrix<T> matrix(world(), spec);
+  assign(matrix, values);
+  return matrix;
+}
+
+/// Entries that T holds exactly.
+template <Scalar T>
+Dense random_matrix(Index rows, Index columns) {
+  std::mt19937 engine(rows + 1000 * columns);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  Dense a(rows, columns);
+  for (Number& entry : a.entries) entry = as<T>({uniform(engine), uniform(engine)});
+  return a;
+}
+
+template <Scalar T>
+Dense positive_definite(Index n) {
+  Dense a = random_matrix<T>(n, n);
+  for (Index j = 0; j < n; ++j) {
+    a(j, j) = std::ceil(3 * std::sqrt(n));
+    for (Index i = 0; i < j; ++i) a(i, j) = std::conj(a(j, i));
+  }
+  return a;
+}
+
+inline bool in_triangle(Uplo uplo, Index i, Index j) {
+  return uplo == Uplo::lower ? i >= j : i <= j;
+}
+
+inline Dense with_other_triangle(Dense a, Uplo uplo, Number value) {
+  for (Index j = 0; j < a.columns; ++j) {
+    for (Index i = 0; i < a.rows; ++i) {
+      if (!in_triangle(uplo, i, j)) a(i, j) = value;
+    }
+  }
+  return a;
+}
+
+inline Dense adjoint(const Dense& a) {
+  Dense result(a.columns, a.rows);
+  for (Index j = 0; j < a.columns; ++j) {
+    for (Index i = 0; i < a.rows; ++i) result(j, i) = std::conj(a(i, j));
+  }
+  return result;
+}
+
+/// c - a b.
+inline Dense minus_product(Dense c, const Dense& a, const Dense& b) {
+  for (Index j = 0; j < b.columns; ++j) {
+    for (Index k = 0; k < a.columns; ++k) {
+      const Number factor = b(k, j);
+      if (factor == 0.0) continue;
+      for (Index i = 0; i < a.rows; ++i) c(i, j) -= a(i, k) * factor;
+    }
+  }
+  return c;
+}
+
+/// The 1-norm, or NaN if there is any.
+inline double norm(const Dense& a) {
+  double largest = 0;
+  for (Index j = 0; j < a.columns; ++j) {
+    double sum = 0;
+    for (Index i = 0; i < a.rows; ++i) sum += std::abs(a(i, j));
+    if (std::isnan(sum)) return sum;
+    largest = std::max(largest, sum);
+  }
+  return largest;
+}
+
+template <Scalar T>
+double in_epsilons(double error, double scale) {
+  return error == 0 ? 0 : error / scale / std::numeric_limits<Real<T>>::epsilon();
+}
+
+/// |A - L L^H| / (|A| eps): LAPACK's measure, without its allowance for the order.
+template <Scalar T>
+double factor_residual(const Dense& a, Uplo uplo, const Dense& factored) {
+  const Dense triangle = with_other_triangle(factored, uplo, 0);
+  const Dense l = uplo == Uplo::lower ? triangle : adjoint(triangle);
+  return in_epsilons<T>(norm(minus_product(a, l, adjoint(l))), norm(a));
+}
+
+/// |B - A X| / (|A| |X| eps).
+template <Scalar T>
+double solve_residual(const Dense& a, const Dense& x, const Dense& b) {
+  return in_epsilons<T>(norm(minus_product(b, a, x)), norm(a) * norm(x));
+}
+
+}  // namespace furl::la::test
