@@ -37,6 +37,7 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
 
 furlc = executable('furlc',
   'analysis/isl/affine.cpp',
+  'analysis/isl/isl_context.cpp',
   'analysis/isl/local_scan.cpp',
   'analysis/isl/loop_builder.cpp',
   'driver/build.cpp',
@@ -51,7 +52,7 @@ furlc = executable('furlc',
   'emit/generate.cpp',
   'emit/graph_type.cpp',
   'emit/names.cpp',
-  dependencies: [analysis_dep, fmt_dep, cxxopts_dep, dependency('isl')],
+  dependencies: [analysis_dep, fmt_dep, cxxopts_dep, threads_dep, dependency('isl')],
   # Its time goes into isl, and everything else in the build waits for it.
   override_options: ['optimization=0'],
   install: true,

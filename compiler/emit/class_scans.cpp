@@ -59,6 +59,12 @@ void ClassWriter::declare_scanned(const std::vector<std::string>& values) {
   }
 }
 
+void ClassWriter::open_enumeration() {
+  out_.comment("The ranges are not affine, or too intricate for isl: every rank visits every task.");
+  open_definitions();
+  out_.line("$scan.visit();");
+}
+
 void ClassWriter::write_count() {
   open_function(out_.format("furl::Index {}($rt::Scan& $scan", part("count")), false);
   out_.line("furl::Index $count = 0;");
@@ -74,8 +80,7 @@ void ClassWriter::write_count() {
     write_scan(scan->nodes, class_, "scan", point, scan->checks_owner);
   } else {
     scoped([&] {
-      open_definitions();
-      out_.line("$scan.visit();");
+      open_enumeration();
       count_if_ours();
     });
   }
@@ -100,8 +105,7 @@ void ClassWriter::write_start() {
     });
   } else {
     scoped([&] {
-      open_definitions();
-      out_.line("$scan.visit();");
+      open_enumeration();
       yield_if_ready(false);
     });
   }

@@ -82,6 +82,7 @@ class ClassWriter {
   void write_scan(const std::vector<ScanNode>& nodes, const TaskClass& placed, const char* scan,
                   const PointAction& point, bool counts = false);
   void declare_scanned(const std::vector<std::string>& values);
+  void open_enumeration();
   void write_count();
   void write_start();
 

@@ -123,7 +123,7 @@ std::unique_ptr<Pool> Engine::start(const Context& context, detail::Graph graph,
     const std::lock_guard lock(lock_);
     running_.push_back(pool.get());
   }
-  offer_startup(*pool);
+  offer_startup(*pool, true);
   return pool;
 }
 
@@ -143,13 +143,15 @@ void Engine::count_sent(Index tiles, Index bytes) {
 
 void Engine::queue_startup(Pool& pool) {
   pool.add_activity(1);
-  offer_startup(pool);
+  offer_startup(pool, false);
 }
 
-void Engine::offer_startup(Pool& pool) {
+void Engine::offer_startup(Pool& pool, bool is_new) {
   {
     const std::lock_guard lock(lock_);
-    starting_.push_back(&pool);
+    starting_.insert(is_new ? starting_.begin() + new_pools_.fetch_add(1, std::memory_order_relaxed)
+                            : starting_.end(),
+                     &pool);
     starting_count_.store(starting_.size(), std::memory_order_relaxed);
   }
   notifier_.work_added();
@@ -161,6 +163,7 @@ Pool* Engine::take_startup() {
   if (starting_.empty()) return nullptr;
   Pool* const pool = starting_.front();
   starting_.pop_front();
+  if (has_new_pool()) new_pools_.fetch_sub(1, std::memory_order_relaxed);
   starting_count_.store(starting_.size(), std::memory_order_relaxed);
   return pool;
 }

@@ -50,6 +50,8 @@ class Engine {
   /// Offers the pool's next chunk of start-up tasks to the workers.
   void queue_startup(Pool& pool);
   Pool* take_startup();
+  /// Whether take_startup() would give a pool's first chunk, which should not wait for idle workers.
+  [[nodiscard]] bool has_new_pool() const { return new_pools_.load(std::memory_order_relaxed) > 0; }
 
   /// Returns once every rank has come to do `what`, and throws if one came for something else.
   /// After it, the network's collectives cannot hang on a mismatch.
@@ -67,7 +69,7 @@ class Engine {
   auto on_all_ranks(F action) const;
   void check_workers() const;
   void stop_workers();
-  void offer_startup(Pool& pool);
+  void offer_startup(Pool& pool, bool is_new);
   void refuse_after_shutdown() const;
   void leave_network() noexcept;
 
@@ -81,14 +83,16 @@ class Engine {
   std::unique_ptr<Worker> guest_;
   bool has_left_ = false;
 
-  // The lock guards the pools and the statistics. The count mirrors starting_.size(), so that
-  // idle workers need not take the lock. Relaxed: the notifier's fences order it.
+  // The lock guards the pools and the statistics. The counts are written under it, and spare
+  // workers the lock when there is nothing to take. Relaxed: the notifier's fences order them.
   mutable std::mutex lock_;
   std::vector<Pool*> running_;
   std::deque<Pool*> starting_;
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
 
+  // Read after every task, so away from what is written for every chunk.
+  alignas(detail::cache_line_bytes) std::atomic<int> new_pools_{0};  ///< The first in starting_.
   std::atomic<bool> stopping_{false};
   std::vector<std::thread> threads_;
 };

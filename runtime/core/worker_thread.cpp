@@ -41,6 +41,7 @@ class WorkerThread {
       while (task != nullptr) {
         task = worker_.execute(task);
         if (has_peers_) poll_between_tasks();
+        if (engine_.has_new_pool()) task = start_new_pool(task);
       }
     }
   }
@@ -53,6 +54,19 @@ class WorkerThread {
       if (starting == nullptr) return policy_.steal(index_);
       if (Task* const task = worker_.start_up(*starting)) return task;
     }
+  }
+
+  // Otherwise a long graph would keep a later, perhaps more urgent one from even being seen.
+  Task* start_new_pool(Task* next) {
+    Pool* const starting = engine_.take_startup();
+    if (starting == nullptr) return next;
+    if (next != nullptr) {
+      detail::TaskList postponed;
+      postponed.append(next);
+      policy_.push(index_, postponed, false);
+      notifier_.work_added();
+    }
+    return worker_.start_up(*starting);
   }
 
   // Null when the engine stops.

@@ -77,7 +77,7 @@ void send_home(Temporary& copy, Element& home) {
   const Handle value(&copy);
   Handle superseded;
   const std::lock_guard lock(lock_of(home));
-  if (home.version.load(std::memory_order_relaxed) != copy.home_version) return;
+  if (home.version() != copy.home_version) return;
   superseded = store(home, value);
 }
 
@@ -93,7 +93,7 @@ void inherit_home(Datum& copy, Datum& source) {
     auto& element = static_cast<Element&>(source);
     const std::lock_guard lock(lock_of(element));
     const bool borrowed = (element.state.load(std::memory_order_acquire) & ~Datum::holders) == 0;
-    if (borrowed) set_home(copy, &element, element.version.load(std::memory_order_relaxed));
+    if (borrowed) set_home(copy, &element, element.version());
   } else {
     auto& before = static_cast<Temporary&>(source);
     set_home(copy, before.home.exchange(nullptr, std::memory_order_relaxed), before.home_version);
@@ -136,7 +136,7 @@ Datum* take(Handle& slot, Element& element, Index& copies) {
   ++copies;
   const std::lock_guard lock(lock_of(element));
   element.written_on_host();
-  set_home(*slot, &element, element.version.load(std::memory_order_relaxed));
+  set_home(*slot, &element, element.version());
   return slot.get();
 }
 

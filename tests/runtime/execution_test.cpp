@@ -181,6 +181,24 @@ TEST_CASE("taskpools are started and waited for separately") {
   CHECK(quick_data.gather()[0] == 4950);
 }
 
+TEST_CASE("an urgent taskpool overtakes a long one on the same worker") {
+  Context context({.threads = 1});
+  furl::Vector<long> long_data(context, 1);
+  furl::Vector<long> urgent_data(context, 1);
+  std::atomic<bool> urgent_has_ended = false;
+  std::atomic<Index> steps_before = 0;
+  furl::Taskpool lengthy = context.start(relay_graph(long_data, 10'000, [&](Index k) {
+    if (urgent_has_ended) return;
+    steps_before = k;
+    std::this_thread::sleep_for(1ms);
+  }));
+  std::this_thread::sleep_for(5ms);
+  context.start(relay_graph(urgent_data, 100, ignore), 1).wait();
+  urgent_has_ended = true;
+  lengthy.wait();
+  CHECK(steps_before < 9'999);
+}
+
 TEST_CASE("ranks may wait for many taskpools in different orders") {
   Context context;
   std::vector<furl::Vector<long>> data;

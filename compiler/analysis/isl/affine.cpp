@@ -1,14 +1,9 @@
 #include "analysis/isl/affine.hpp"
 
-#include <isl/options.h>
-
 #include <algorithm>
 
 namespace furl::compiler {
 namespace {
-
-// About a tenth of a second. A scan that needs more would also be too long to read.
-constexpr unsigned long operation_budget = 1'000'000;
 
 std::optional<long> as_constant(const isl::pw_aff& value) {
   if (!value.isa_aff() || !value.as_aff().is_cst()) return std::nullopt;
@@ -28,24 +23,6 @@ bool is_logic(const Expr& expr) {
 }
 
 }  // namespace
-
-IslContext::IslContext() : context_(isl_ctx_alloc()) {
-  isl_options_set_on_error(context_, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(context_, operation_budget);
-}
-
-IslContext::~IslContext() { isl_ctx_free(context_); }
-
-isl::set IslContext::universe() const { return isl::set::universe(isl::space::unit(get())); }
-
-isl::pw_aff IslContext::constant(long value) const {
-  return universe().pw_aff_on_domain(isl::val(get(), value));
-}
-
-isl::pw_aff IslContext::parameter(const std::string& name) const {
-  isl_id* const id = isl_id_alloc(context_, name.c_str(), nullptr);
-  return isl::manage(isl_pw_aff_param_on_domain_id(universe().release(), id));
-}
 
 AffineScope::AffineScope(const IslContext& context, const Program& program, Spell spell)
     : context_(context), program_(program), spell_(std::move(spell)) {}

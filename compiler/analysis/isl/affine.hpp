@@ -1,33 +1,15 @@
 // Formulas as isl sees them. Every name, bound or free, is an isl parameter.
 #pragma once
 
-#include <isl/cpp.h>
-
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
+#include "analysis/isl/isl_context.hpp"
 #include "syntax/ast.hpp"
 
 namespace furl::compiler {
-
-/// Owns an isl context, so it must outlive every isl object. Work beyond a budget throws.
-class IslContext {
- public:
-  IslContext();
-  IslContext(const IslContext&) = delete;
-  IslContext& operator=(const IslContext&) = delete;
-  ~IslContext();
-
-  [[nodiscard]] isl::ctx get() const { return context_; }
-  [[nodiscard]] isl::set universe() const;
-  [[nodiscard]] isl::pw_aff constant(long value) const;
-  [[nodiscard]] isl::pw_aff parameter(const std::string& name) const;
-
- private:
-  isl_ctx* context_;
-};
 
 /// Translates the formulas of one scope. What is not affine gives nothing, unless it depends on no
 /// bound name: then it is a parameter of its own, named by its C++ text.

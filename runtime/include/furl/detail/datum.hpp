@@ -19,7 +19,7 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// A datum's bytes in one memory. It is current if its version is the datum's.
+/// A datum's bytes in one memory. It is current if no other copy has a higher version.
 struct Copy {
   void* data = nullptr;
   Index ld = 1;
@@ -35,8 +35,6 @@ struct Datum {
 
   /// The number of tasks and transfers that can reach the bytes, and the flags above.
   std::atomic<std::uint64_t> state{0};
-  /// Raised by each writer. Relaxed: the edges of the graph order the writers.
-  std::atomic<std::uint64_t> version{0};
   Extent extent;
   Copy host;
   bool is_element = false;
@@ -47,10 +45,13 @@ struct Datum {
     return state.load(std::memory_order_acquire) == 1;
   }
 
+  // Relaxed: edges order the writers, except those of disjoint regions, and for them it is enough
+  // that the version rises.
+  std::uint64_t version() { return std::atomic_ref(host.version).load(std::memory_order_relaxed); }
+
   /// Makes the host's copy the only current one.
   void written_on_host() {
-    host.version = version.load(std::memory_order_relaxed) + 1;
-    version.store(host.version, std::memory_order_relaxed);
+    std::atomic_ref(host.version).store(version() + 1, std::memory_order_relaxed);
   }
 };
 

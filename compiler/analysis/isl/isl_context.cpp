@@ -1,0 +1,55 @@
+#include "analysis/isl/isl_context.hpp"
+
+#include <isl/options.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <ctime>
+#include <mutex>
+
+namespace furl::compiler {
+namespace {
+
+// Loops that need more would be too long to read, and counting gives the same code everywhere.
+constexpr unsigned long operation_budget = 150'000;
+
+// But one operation has no bound on its cost: eliminating a few divisions can make thousands of
+// constraints with huge coefficients. Usual loops take a hundredth of this processor time.
+constexpr std::clock_t time_budget = CLOCKS_PER_SEC / 2;
+
+void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::clock_t deadline) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any stopping;
+  while (std::clock() < deadline) {
+    const auto stopped = [&] { return stop.stop_requested(); };
+    if (stopping.wait_for(lock, stop, std::chrono::milliseconds(50), stopped)) return;
+  }
+  isl_ctx_abort(context);
+}
+
+}  // namespace
+
+IslContext::IslContext() : context_(isl_ctx_alloc()) {
+  isl_options_set_on_error(context_, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_set_max_operations(context_, operation_budget);
+  watchdog_ = std::jthread(abort_when_overdue, context_, std::clock() + time_budget);
+}
+
+IslContext::~IslContext() {
+  watchdog_ = {};
+  isl_ctx_free(context_);
+}
+
+isl::set IslContext::universe() const { return isl::set::universe(isl::space::unit(get())); }
+
+isl::pw_aff IslContext::constant(long value) const {
+  return universe().pw_aff_on_domain(isl::val(get(), value));
+}
+
+isl::pw_aff IslContext::parameter(const std::string& name) const {
+  isl_id* const id = isl_id_alloc(context_, name.c_str(), nullptr);
+  return isl::manage(isl_pw_aff_param_on_domain_id(universe().release(), id));
+}
+
+}  // namespace furl::compiler

@@ -1,0 +1,29 @@
+// An isl context that cannot run for long.
+#pragma once
+
+#include <isl/cpp.h>
+
+#include <string>
+#include <thread>
+
+namespace furl::compiler {
+
+/// Owns an isl context, so it must outlive every isl object. Work beyond a budget throws.
+class IslContext {
+ public:
+  IslContext();
+  IslContext(const IslContext&) = delete;
+  IslContext& operator=(const IslContext&) = delete;
+  ~IslContext();
+
+  [[nodiscard]] isl::ctx get() const { return context_; }
+  [[nodiscard]] isl::set universe() const;
+  [[nodiscard]] isl::pw_aff constant(long value) const;
+  [[nodiscard]] isl::pw_aff parameter(const std::string& name) const;
+
+ private:
+  isl_ctx* context_;
+  std::jthread watchdog_;
+};
+
+}  // namespace furl::compiler

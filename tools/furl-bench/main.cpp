@@ -1,0 +1,128 @@
+// furl-bench's command line, and that of the probes that it starts.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include <cxxopts.hpp>
+#include <nlohmann/json.hpp>
+
+#include "contest.hpp"
+#include "suites.hpp"
+
+namespace {
+
+using namespace furl::bench;
+using Words = std::vector<std::string>;
+
+constexpr const char* help = R"(furl-bench measures Furl beside its peers, in one run.
+
+Usage: furl-bench [SUITE...] [options]
+
+Suites (all by default):
+  tasks    The cost of a task in four graph shapes, beside OpenMP and PaRSEC
+  potrf    Cholesky at N = 8000, beside threaded LAPACK and, on 2 ranks, ScaLAPACK
+  memory   Peak memory of 100 million tasks, and of potrf
+  scale    One rank of a pretended 32x32 grid, in a graph of 1.3 billion tasks
+
+Options:
+  --parsec PROGRAM  Also time `PROGRAM SHAPE N THREADS`, which prints "seconds 1.23"
+  --mpirun COMMAND  The launcher, with its options (default: mpirun)
+  --runs N          Runs of each contestant, whose median counts (default: 5)
+  --quick           Tiny sizes, to see that everything works
+  --json            One object a line
+  -h, --help
+)";
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Figures probe(const Words& words) {
+  const std::string& name = words.at(1);
+  const auto number = [&](std::size_t i) { return std::stoi(words.at(i)); };
+  if (name == "furl-shape") return furl_shape(words.at(2), number(3), number(4));
+  if (name == "openmp-shape") return openmp_shape(words.at(2), number(3), number(4));
+  if (name == "furl-potrf") return furl_potrf(number(2), number(3), number(4));
+  if (name == "lapack-potrf") return lapack_potrf(number(2));
+  if (name == "pretended-rank") return pretended_rank(number(2), number(3));
+  if constexpr (HAS_SCALAPACK) {
+    if (name == "scalapack-potrf") return scalapack_potrf(number(2), number(3), number(4));
+  }
+  throw UsageError("there is no probe " + name);
+}
+
+void print_text(const Row& row) {
+  std::string line = fmt::format("{:<34}{:<32}{:>9.4g} {:<8}", row.work, row.who, row.value, row.unit);
+  if (row.spread) line += fmt::format(" spread {:>3.0f}%", 100 * *row.spread);
+  if (row.furl_speedup) line += fmt::format("   Furl is {:.2f} times as fast", *row.furl_speedup);
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+void print_json(const Row& row) {
+  nlohmann::ordered_json object{{"work", row.work}, {"who", row.who}, {"value", row.value}, {"unit", row.unit}};
+  if (row.spread) object["spread"] = *row.spread;
+  if (row.furl_speedup) object["furl_speedup"] = *row.furl_speedup;
+  fmt::print("{}\n", object.dump());
+  std::fflush(stdout);
+}
+
+void run_suites(const Words& wanted, const Plan& plan) {
+  using Suite = std::pair<std::string, void (*)(const Plan&)>;
+  const std::vector<Suite> suites{{"tasks", measure_tasks}, {"potrf", measure_potrf}, {"memory", measure_memory}, {"scale", measure_scale}};
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(suites, name, &Suite::first) == 0) {
+      throw UsageError("there is no suite '" + name + "'; there are tasks, potrf, memory and scale");
+    }
+  }
+  if (plan.runs < 1) throw UsageError("--runs must be at least 1");
+  for (const auto& [name, measure_suite] : suites) {
+    if (wanted.empty() || std::ranges::count(wanted, name) > 0) measure_suite(plan);
+  }
+}
+
+void run(int argc, char** argv) {
+  cxxopts::Options options("furl-bench");
+  options.add_options("", {{"parsec", "", cxxopts::value<std::string>()->default_value("")},
+                           {"mpirun", "", cxxopts::value<std::string>()->default_value("mpirun")},
+                           {"runs", "", cxxopts::value<int>()->default_value("5")},
+                           {"quick", ""},
+                           {"json", ""},
+                           {"h,help", ""}});
+  const cxxopts::ParseResult given = options.parse(argc, argv);
+  const Words& words = given.unmatched();
+  if (given.count("help") > 0) return fmt::print("{}", help);
+  if (!words.empty() && words[0] == "probe") {
+    for (const auto& [name, value] : probe(words)) fmt::print("{} {}\n", name, value);
+    return;
+  }
+  run_suites(words, {.self = shell_word(std::filesystem::canonical("/proc/self/exe").string()),
+                     .mpirun = HAS_MPI ? given["mpirun"].as<std::string>() : "",
+                     .parsec = given["parsec"].as<std::string>(),
+                     .has_scalapack = HAS_SCALAPACK,
+                     .is_quick = given.count("quick") > 0,
+                     .runs = given["runs"].as<int>(),
+                     .report = given.count("json") > 0 ? print_json : print_text});
+}
+
+int complain(const std::exception& error, int status) {
+  fmt::print(stderr, "furl-bench: error: {}\n", error.what());
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    run(argc, argv);
+    return 0;
+  } catch (const UsageError& error) {
+    return complain(error, 2);
+  } catch (const cxxopts::exceptions::exception& error) {
+    return complain(error, 2);
+  } catch (const std::exception& error) {
+    return complain(error, 1);
+  }
+}

@@ -1,0 +1,36 @@
+// What furl-bench measures.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <furl/tile.hpp>
+
+namespace furl::bench {
+
+struct Row {
+  std::string work;
+  std::string who;
+  double value = 0;
+  std::string unit;
+  std::optional<double> spread{};
+  std::optional<double> furl_speedup{};  ///< This row's time over Furl's.
+};
+
+struct Plan {
+  std::string self;    ///< This program, quoted for the shell.
+  std::string mpirun;  ///< Empty in a build without MPI.
+  std::string parsec;  ///< Empty if not given.
+  bool has_scalapack = false;
+  bool is_quick = false;
+  int runs = 0;
+  std::function<void(const Row&)> report;
+};
+
+void measure_tasks(const Plan& plan);
+void measure_potrf(const Plan& plan);
+void measure_memory(const Plan& plan);
+void measure_scale(const Plan& plan);
+
+}  // namespace furl::bench
