@@ -66,8 +66,8 @@ TEST_CASE("Cholesky solves with two tiles, tiles of one entry and no right-hand 
   check_both_triangles<double>(20, 0, {.tile_rows = 8}, {});
 }
 
-TEST_CASE("Cholesky solves with tiles too large to travel inside a message's header") {
-  check_both_triangles<double>(211, 100, {.tile_rows = 96}, {});
+TEST_CASE("Cholesky solves with tiles beyond what MPI sends eagerly") {
+  check_both_triangles<std::complex<double>>(135, 20, {.tile_rows = 66}, {});
 }
 
 TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides") {
