@@ -17,6 +17,7 @@ subdir('compiler')
 subdir('dplasma-like')
 subdir('jdf-examples')
 subdir('tools')
-if get_option('tests')
+catch2_dep = dependency('catch2', required: get_option('tests'))
+if catch2_dep.found()
   subdir('tests')
 endif

@@ -30,6 +30,7 @@ runtime_sources = files(
   'core/pool.cpp',
   'core/release.cpp',
   'core/signature.cpp',
+  'core/spin_lock.cpp',
   'core/stall.cpp',
   'core/taskpool.cpp',
   'core/uncaught.cpp',

@@ -1,5 +1,3 @@
-catch2_dep = dependency('catch2')
-
 # Test code is compiled without optimisation, which halves the time of the build.
 quick_build = ['optimization=0']
 tests_include = include_directories('.')

@@ -11,13 +11,13 @@
 #include <vector>
 
 #include <furl/context.hpp>
+#include <furl/detail/waiting_table.hpp>
 
 #include "core/configuration.hpp"
 #include "core/frame_depot.hpp"
 #include "core/network.hpp"
 #include "core/notifier.hpp"
 #include "core/placement.hpp"
-#include "core/waiting_table.hpp"
 #include "sched/policy.hpp"
 
 namespace furl::core {
@@ -36,7 +36,7 @@ class Engine {
   [[nodiscard]] int threads() const { return static_cast<int>(placement_.workers.size()); }
   [[nodiscard]] sched::Policy& policy() const { return *policy_; }
   FrameDepot& depot() { return depot_; }
-  WaitingTable& table() { return table_; }
+  detail::WaitingTable& table() { return table_; }
   Notifier& notifier() { return notifier_; }
   /// For the one thread at a time that drives the network.
   [[nodiscard]] Worker& guest() const { return *guest_; }
@@ -78,7 +78,7 @@ class Engine {
   Placement placement_;
   std::unique_ptr<sched::Policy> policy_;
   FrameDepot depot_;
-  WaitingTable table_;
+  detail::WaitingTable table_;
   Notifier notifier_;
   std::unique_ptr<Worker> guest_;
   bool has_left_ = false;

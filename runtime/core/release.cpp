@@ -2,14 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
+#include <limits>
 
 #include <furl/detail/worker.hpp>
 #include <furl/error.hpp>
 
 #include "core/formulas.hpp"
 #include "core/pool.hpp"
-#include "core/waiting_table.hpp"
 
 namespace furl::detail {
 namespace {
@@ -20,53 +19,28 @@ namespace {
                           core::task_name(*type.info, key), info.line, problem));
 }
 
-// False if the flow already has all that it waits for.
-bool store_input(Task& task, int flow, Handle& data, Index flow_inputs) {
-  const ClassInfo& info = *task.type->info;
-  if (flow >= info.data_flows) return ++task.signals(info.parameters)[flow] <= flow_inputs;
-  Handle& slot = task.data(info.parameters)[flow];
-  if (slot) return false;
-  slot = std::move(data);
-  return true;
-}
-
 }  // namespace
 
-Worker::Worker(int rank, int ranks, core::FrameDepot& depot, core::WaitingTable& table)
+Worker::Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table)
     : Scan(rank), frames_(depot), table_(&table), is_destination_(ranks) {}
 
 void Worker::refuse_arrival(const TaskClass& type, const Index* key, int flow) {
   refuse(type, key, flow, "waits for no task there");
 }
 
-Task* Worker::meet(TaskClass& type, const Index* key, int flow, Handle& data, Index inputs,
-                   Index flow_inputs) {
-  const std::uint64_t hash = core::WaitingTable::hash(type, key);
-  core::WaitingTable::Shard& shard = table_->shard_of(hash);
-  std::unique_lock lock(shard.lock);
-  Task** const link = shard.find(hash, type, key);
-  Task* task = *link;
-  const bool is_new = task == nullptr;
-  if (is_new) {
-    if (inputs == uncounted) inputs = core::count_inputs(type, key);
-    if (inputs == 0) refuse_arrival(type, key, flow);
-    task = make_task(type, key, type.info->parameters, type.info->flows.size());
-    task->missing = inputs;
-  }
-  if (!store_input(*task, flow, data, flow_inputs)) {
-    refuse(type, key, flow, "already has its input");
-  }
-  if (--task->missing > 0) {
-    if (is_new) shard.add(link, task, hash);
-    return nullptr;
-  }
-  if (!is_new) shard.remove(link);
-  lock.unlock();
-  return make_ready(task);
+void Worker::refuse_surplus(const TaskClass& type, const Index* key, int flow) {
+  refuse(type, key, flow, "already has its input");
 }
 
 Task* Worker::arrive_at_gather(int task_class, const Index* key, int flow, Handle data) {
-  return meet(classes_[task_class], key, flow, data, uncounted, uncounted);
+  TaskClass& type = classes_[task_class];
+  const auto count_inputs = [&] {
+    const Index inputs = core::count_inputs(type, key);
+    if (inputs == 0) refuse_arrival(type, key, flow);
+    return inputs;
+  };
+  return meet(type, key, type.info->parameters, type.info->flows.size(), flow, data,
+              std::numeric_limits<Index>::max(), count_inputs);
 }
 
 void Worker::add_destination(int owner, const Handle& data) {

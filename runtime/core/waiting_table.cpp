@@ -1,11 +1,8 @@
-#include "core/waiting_table.hpp"
-
 #include <bit>
-#include <mutex>
 
-namespace furl::core {
+#include <furl/detail/waiting_table.hpp>
 
-using detail::Task;
+namespace furl::detail {
 
 // With 32 shards a worker, two workers rarely want the same one at the same time.
 WaitingTable::WaitingTable(int workers)
@@ -24,9 +21,9 @@ void WaitingTable::Shard::grow() {
   buckets_ = std::move(larger);
 }
 
-void WaitingTable::sweep(const Pool& pool, const std::function<bool(Task&)>& take) {
+void WaitingTable::sweep(const core::Pool& pool, const std::function<bool(Task&)>& take) {
   for (Shard& shard : shards_) {
-    const std::lock_guard lock(shard.lock);
+    const SpinLock::Guard lock(shard.lock);
     for (Task*& bucket : shard.buckets_) {
       for (Task** link = &bucket; *link != nullptr;) {
         if ((*link)->type->pool == &pool && take(**link)) {
@@ -39,4 +36,4 @@ void WaitingTable::sweep(const Pool& pool, const std::function<bool(Task&)>& tak
   }
 }
 
-}  // namespace furl::core
+}  // namespace furl::detail

@@ -90,7 +90,7 @@ class WorkerThread {
       if (Task* const task = find_task()) return task;
       const Clock::duration idle = Clock::now() - since;
       if (idle > (polls ? polling_search_time : search_time)) return nullptr;
-      idle < busy_search_time ? pause_briefly() : std::this_thread::yield();
+      idle < busy_search_time ? detail::pause_briefly() : std::this_thread::yield();
     }
   }
 

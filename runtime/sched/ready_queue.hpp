@@ -4,18 +4,20 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
-#include <mutex>
 #include <vector>
 
 #include <furl/detail/frame_cache.hpp>
+#include <furl/detail/spin_lock.hpp>
 
-#include "core/spin_lock.hpp"
 #include "sched/policy.hpp"
 
 namespace furl::sched {
 
-/// A heap of runs of equal priority, so that a graph without priorities pays for no heap. Among
-/// equals a later batch goes first, which keeps data warm and a fanning graph's frontier small.
+/// A heap of runs of equal priority, so that a graph without priorities pays for no heap.
+///
+/// Among equals, the order keeps the number of frames small. A task that joined several inputs
+/// goes to the back: depth first, Cholesky would run its panels ahead and leave a cubic number of
+/// updates waiting. Any other goes to the front: breadth first, a tree would be unrolled.
 class ReadyQueue {
  public:
   static constexpr Index empty = std::numeric_limits<Index>::min();
@@ -23,8 +25,12 @@ class ReadyQueue {
   /// The highest priority, or `empty`. Relaxed: only a hint, which pop() checks under the lock.
   [[nodiscard]] Index top() const { return top_.load(std::memory_order_relaxed); }
 
+  [[nodiscard]] bool would_be_first(const Task& task) const {
+    return task.missing == Task::joined ? task.priority > top() : task.priority >= top();
+  }
+
   void push(TaskList tasks) {
-    const std::lock_guard lock(lock_);
+    const detail::SpinLock::Guard lock(lock_);
     while (!tasks.empty()) {
       Task* const first = tasks.first;
       Task* last = tasks.take_first();
@@ -36,7 +42,7 @@ class ReadyQueue {
 
   Task* pop() {
     if (top() == empty) return nullptr;
-    const std::lock_guard lock(lock_);
+    const detail::SpinLock::Guard lock(lock_);
     if (runs_.empty()) return nullptr;
     Task* const task = runs_.front().first;
     runs_.front().first = task->next;
@@ -44,6 +50,10 @@ class ReadyQueue {
       std::pop_heap(runs_.begin(), runs_.end());
       runs_.pop_back();
       publish_top();
+    } else {
+      // A frame that has waited its turn has left the cache.
+      __builtin_prefetch(task->next);
+      __builtin_prefetch(task->next + 2);
     }
     return task;
   }
@@ -51,23 +61,28 @@ class ReadyQueue {
  private:
   struct Run {
     Index priority;
-    Index age;
+    Index turn;
     Task* first;
+    Task* last;
 
     bool operator<(const Run& other) const {
-      return priority != other.priority ? priority < other.priority : age < other.age;
+      return priority != other.priority ? priority < other.priority : turn < other.turn;
     }
   };
 
   void add_run(Task* first, Task* last) {
     const Index priority = std::max(first->priority, empty + 1);
-    if (!runs_.empty() && runs_.front().priority == priority) {
-      last->next = std::exchange(runs_.front().first, first);
-      return;
-    }
+    const bool to_back = first->missing == Task::joined;
     last->next = nullptr;
-    runs_.push_back({priority, ++runs_made_, first});
-    std::push_heap(runs_.begin(), runs_.end());
+    if (runs_.empty() || runs_.front().priority != priority) {
+      ++runs_made_;
+      runs_.push_back({priority, to_back ? -runs_made_ : runs_made_, first, last});
+      std::push_heap(runs_.begin(), runs_.end());
+    } else if (to_back) {
+      std::exchange(runs_.front().last, last)->next = first;
+    } else {
+      last->next = std::exchange(runs_.front().first, first);
+    }
   }
 
   void publish_top() {
@@ -75,7 +90,7 @@ class ReadyQueue {
     if (best != top()) top_.store(best, std::memory_order_relaxed);
   }
 
-  alignas(detail::cache_line_bytes) core::SpinLock lock_;
+  alignas(detail::cache_line_bytes) detail::SpinLock lock_;
   std::vector<Run> runs_;
   Index runs_made_ = 0;
   // On a line of its own, which other workers keep in their caches while it does not change.

@@ -9,30 +9,12 @@
 namespace furl::sched {
 namespace {
 
-Task* take_best(TaskList& tasks) {
-  Task* before_best = nullptr;
-  Task* best = tasks.first;
-  for (Task* task = best; task->next != nullptr; task = task->next) {
-    if (task->next->priority > best->priority) {
-      before_best = task;
-      best = task->next;
-    }
-  }
-  if (before_best == nullptr) return tasks.take_first();
-  before_best->next = best->next;
-  if (best == tasks.last) tasks.last = before_best;
-  return best;
-}
-
 class WorkStealing final : public Policy {
  public:
   explicit WorkStealing(int workers) : workers_(workers), places_(workers) {}
 
   Task* push(int worker, TaskList ready, bool is_free) override {
-    Task* next = is_free ? take_best(ready) : nullptr;
-    if (next != nullptr && next->priority < most_urgent(worker).top()) {
-      ready.append(std::exchange(next, nullptr));
-    }
+    Task* const next = is_free ? take_next(worker, ready) : nullptr;
     if (ready.empty()) return next;
     note_priorities(ready);
     places_[worker].queue.push(ready);
@@ -61,6 +43,23 @@ class WorkStealing final : public Policy {
     // one is drained, or else further on. Relaxed: any value will do.
     alignas(detail::cache_line_bytes) std::atomic<int> first_compared{0};
   };
+
+  // The best of `ready`, if it would be first in the queues too.
+  Task* take_next(int worker, TaskList& ready) {
+    Task* before_best = nullptr;
+    Task* best = ready.first;
+    for (Task* task = best; task->next != nullptr; task = task->next) {
+      if (task->next->priority > best->priority) {
+        before_best = task;
+        best = task->next;
+      }
+    }
+    if (!most_urgent(worker).would_be_first(*best)) return nullptr;
+    if (before_best == nullptr) return ready.take_first();
+    before_best->next = best->next;
+    if (best == ready.last) ready.last = before_best;
+    return best;
+  }
 
   void note_priorities(const TaskList& ready) {
     if (has_priorities_.load(std::memory_order_relaxed)) return;

@@ -10,10 +10,18 @@ namespace {
 // The compiler would delete an empty task.
 void nothing() { asm volatile(""); }
 
+// GCC's runtime slows down without bound as dependent tasks pile up, so it is given a window.
+void drain_after(Index inserted, Index window) {
+  if (inserted % window == 0) {
+#pragma omp taskwait
+  }
+}
+
 void chain(double* value, Index n) {
   for (Index k = 0; k < n; ++k) {
 #pragma omp task depend(inout : value[0])
     value[0] += 1;
+    drain_after(k, 64);
   }
 }
 
@@ -21,6 +29,7 @@ void independent([[maybe_unused]] double* values, Index n) {
   for (Index k = 0; k < n; ++k) {
 #pragma omp task depend(in : values[k % 2])
     nothing();
+    drain_after(k, 64);
   }
 }
 
@@ -33,6 +42,7 @@ void stencil(double* rows, Index n) {
 #pragma omp task depend(in : before[x - 1], before[x], before[x + 1]) depend(out : now[x])
       nothing();
     }
+    drain_after(t, 2);
   }
 }
 
@@ -51,6 +61,7 @@ void cholesky([[maybe_unused]] double* a, Index n) {
 #pragma omp task depend(in : a[k * n + i], a[k * n + j]) depend(inout : a[j * n + i])
         nothing();
       }
+      drain_after(j, 2);
     }
   }
 }

@@ -43,6 +43,8 @@ std::string on_two_ranks(const Plan& plan) { return plan.mpirun + " -np 2 " + pl
 }  // namespace
 
 void measure_tasks(const Plan& plan) {
+  // OpenBLAS is only linked here, but its threads would spin through the first tenth of a second.
+  const std::string probe = "OPENBLAS_NUM_THREADS=1 " + plan.self + " probe";
   for (const auto& [shape, full, quick] : {std::tuple("chain", 2'000'000, 2000),
                                            std::tuple("independent", 2'000'000, 2000),
                                            std::tuple("stencil", 30'000, 30),
@@ -52,8 +54,8 @@ void measure_tasks(const Plan& plan) {
     for (const int threads : {1, 2}) {
       const std::string arguments = fmt::format("{} {} {}", shape, n, threads);
       std::vector<Contestant> field{
-          {"Furl", {""}, {plan.self + " probe furl-shape " + arguments}},
-          {"OpenMP depend", {""}, {"OMP_PROC_BIND=true " + plan.self + " probe openmp-shape " + arguments}}};
+          {"Furl", {""}, {probe + " furl-shape " + arguments}},
+          {"OpenMP depend", {""}, {"OMP_PROC_BIND=true " + probe + " openmp-shape " + arguments}}};
       if (!plan.parsec.empty()) field.push_back({"PaRSEC", {""}, {shell_word(plan.parsec) + " " + arguments}});
       report_contest(plan, fmt::format("{}, {} thread{}", shape, threads, threads > 1 ? "s" : ""),
                      field, "ns/task", [&](double seconds) { return seconds * 1e9 / tasks; });

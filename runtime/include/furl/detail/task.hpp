@@ -25,8 +25,9 @@ struct TaskClass {
 /// One word follows this header for each parameter, and then one for each flow: the Handle of a
 /// data flow, or the number of signals that a CTL flow has had.
 struct Task {
-  /// In `missing`: the body has run, and only the release of the successors is left.
-  static constexpr Index resumed = -1;
+  // In `missing`, once the task is ready.
+  static constexpr Index joined = -1;   ///< It had to wait for several inputs.
+  static constexpr Index resumed = -2;  ///< The body has run, and only the release is left.
 
   TaskClass* type;
   Task* next;      ///< For whichever list or table holds the task.

@@ -4,17 +4,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <new>
 #include <vector>
 
 #include <furl/detail/frame_cache.hpp>
 #include <furl/detail/scan.hpp>
 #include <furl/detail/task.hpp>
-
-namespace furl::core {
-class WaitingTable;
-}
+#include <furl/detail/waiting_table.hpp>
 
 namespace furl::detail {
 
@@ -44,7 +40,9 @@ class Worker : public Scan {
       refuse_arrival(type, key.data(), flow);
     }
     const Index inputs = total(awaited);
-    if (inputs > 1) return meet(type, key.data(), flow, data, inputs, awaited[flow]);
+    if (inputs > 1) {
+      return meet(type, key.data(), P, F, flow, data, awaited[flow], [&] { return inputs; });
+    }
     Task* const task = make_task(type, key.data(), P, F);
     *(task->data(P) + flow) = std::move(data);
     return make_ready(task);
@@ -86,7 +84,7 @@ class Worker : public Scan {
     Handle data;
   };
 
-  Worker(int rank, int ranks, core::FrameDepot& depot, core::WaitingTable& table);
+  Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table);
 
   Task* make_task(TaskClass& type, const Index* key, std::size_t parameters, std::size_t flows) {
     Task* const task = frames_.take(frame_lines(parameters, flows));
@@ -119,16 +117,42 @@ class Worker : public Scan {
   bool sent_ = false;  ///< Since the last progress on the network.
 
  private:
-  static constexpr Index uncounted = std::numeric_limits<Index>::max();
+  // Inline, so that the loops over the key and the flows unroll.
+  template <typename CountInputs>
+  [[gnu::always_inline]] Task* meet(TaskClass& type, const Index* key, std::size_t parameters,
+                                    std::size_t flows, int flow, Handle& data, Index flow_inputs,
+                                    CountInputs count_inputs) {
+    const std::uint64_t hash = WaitingTable::hash(type, key, parameters);
+    WaitingTable::Shard& shard = table_->shard_of(hash);
+    const SpinLock::Guard lock(shard.lock);
+    Task** const link = shard.find(hash, type, key, parameters);
+    Task* task = *link;
+    if (task == nullptr) {
+      const Index inputs = count_inputs();
+      task = make_task(type, key, parameters, flows);
+      task->missing = inputs;
+      shard.add(link, task, hash);
+    }
+    if (flow >= type.info->data_flows) {
+      if (++task->signals(parameters)[flow] > flow_inputs) refuse_surplus(type, key, flow);
+    } else {
+      Handle& slot = task->data(parameters)[flow];
+      if (slot) refuse_surplus(type, key, flow);
+      slot = std::move(data);
+    }
+    if (--task->missing > 0) return nullptr;
+    shard.remove(link);
+    task->missing = Task::joined;
+    return make_ready(task);
+  }
 
-  Task* meet(TaskClass& type, const Index* key, int flow, Handle& data, Index inputs,
-             Index flow_inputs);
+  [[noreturn]] static void refuse_surplus(const TaskClass& type, const Index* key, int flow);
   [[noreturn]] static void refuse_arrival(const TaskClass& type, const Index* key, int flow);
   void add_destination(int owner, const Handle& data);
   void send_to_destinations(const Task& task, int flow);
   bool send_write_backs(Task& task);
 
-  core::WaitingTable* table_;
+  WaitingTable* table_;
   std::vector<std::uint8_t> is_destination_;
   std::vector<int> destinations_;
   Handle outgoing_;
