@@ -64,7 +64,8 @@ bool run(Command command) {
   for (std::string& argument : command) arguments.push_back(argument.data());
   arguments.push_back(nullptr);
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
+  if (const int error =
+          posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
     throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
   }
   int status = 0;
@@ -89,7 +90,8 @@ bool add_inputs(Command& command, const BuildRequest& request, const fs::path& s
     }
     const fs::path stem = scratch / input.filename();
     all_compiled &= compile_file(input, stem);
-    command.insert(command.end(), {"-iquote", fs::absolute(input).parent_path(), stem.string() + ".cpp"});
+    command.insert(command.end(),
+                   {"-iquote", fs::absolute(input).parent_path(), stem.string() + ".cpp"});
   }
   return all_compiled;
 }
@@ -106,9 +108,10 @@ bool build_program(const BuildRequest& request) {
   if (!add_inputs(command, request, scratch.path)) return false;
 
   const fs::path start_up = scratch.path / "furl_start_up.cpp";
-  write_file(start_up,
-             "namespace furl::detail { bool exit_on_uncaught_exceptions(); }\n"
-             "[[maybe_unused]] static const bool set = furl::detail::exit_on_uncaught_exceptions();\n");
+  write_file(
+      start_up,
+      "namespace furl::detail { bool exit_on_uncaught_exceptions(); }\n"
+      "[[maybe_unused]] static const bool set = furl::detail::exit_on_uncaught_exceptions();\n");
   command.insert(command.end(), {start_up, "-o", request.program});
   command.insert(command.end(), request.flags.begin(), request.flags.end());
   command.emplace_back("-Wl,--as-needed");

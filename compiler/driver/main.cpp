@@ -46,15 +46,17 @@ bool run_command(BuildRequest request) {
     inputs.erase(inputs.begin());
   }
   if (inputs.empty()) throw UsageError("no .jdf file was given");
-  if (command != "build" && !request.flags.empty()) throw UsageError("only 'build' takes C++ flags");
+  if (command != "build" && !request.flags.empty())
+    throw UsageError("only 'build' takes C++ flags");
   if (command == "check") {
     if (!request.program.empty()) throw UsageError("'check' writes nothing, so it takes no -o");
     return std::ranges::count_if(inputs, check_file) == std::ssize(inputs);
   }
   if (command.empty() && inputs.size() > 1) {
-    throw UsageError(fmt::format("expected one .jdf file, or the command 'check' or 'build', "
-                                 "but found '{}' and '{}'",
-                                 inputs[0], inputs[1]));
+    throw UsageError(
+        fmt::format("expected one .jdf file, or the command 'check' or 'build', "
+                    "but found '{}' and '{}'",
+                    inputs[0], inputs[1]));
   }
   if (request.program.empty()) throw UsageError("-o must say where the output goes");
   return command == "build" ? build_program(request) : compile_file(inputs[0], request.program);

@@ -123,10 +123,11 @@ void ClassWriter::write_reach() {
     return std::ranges::any_of(flow.dependencies, needs_loop_to_count);
   });
   const std::string arrival =
-      is_gather ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, $data.pass($last_use))",
-                              part("class"))
-                : out_.format("$worker.arrive({}, $key, $flow, $data.pass($last_use), {}({}))",
-                              part("class"), part("awaited"), key);
+      is_gather
+          ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, $data.pass($last_use))",
+                        part("class"))
+          : out_.format("$worker.arrive({}, $key, $flow, $data.pass($last_use), {}({}))",
+                        part("class"), part("awaited"), key);
   if (class_.priority) {
     out_.line("$rt::Task* const $ready = {};", arrival);
     out_.line("if ($ready != nullptr) $ready->priority += {}({});", part("priority"), key);
@@ -171,7 +172,8 @@ void ClassWriter::write_ranged_output(const Dependency& output) {
       out_.otherwise();
     }
     if (is_plain) open_indices(output.indices);
-    for_each_target(target, [&](const std::string& key) { write_reach_call(target, "false", key); });
+    for_each_target(target,
+                    [&](const std::string& key) { write_reach_call(target, "false", key); });
   };
   if (is_plain) {
     scoped([&] { write_branch(output.endpoint); });
@@ -183,11 +185,13 @@ void ClassWriter::write_ranged_output(const Dependency& output) {
 // Only C++ knows whether two spellings are the same type.
 void ClassWriter::write_type_check(const Flow& flow, const Endpoint& target) {
   if (target.kind != to_task) return;
-  const std::string& theirs = program_.classes[target.target].flows[target.target_flow].element_type;
+  const std::string& theirs =
+      program_.classes[target.target].flows[target.target_flow].element_type;
   if (theirs == flow.element_type || theirs == "void" || flow.element_type == "void") return;
   out_.blame(target.location);
-  out_.line("static_assert(std::is_same_v<{}, {}>, \"the ends of this edge have different types\");",
-            flow.element_type, theirs);
+  out_.line(
+      "static_assert(std::is_same_v<{}, {}>, \"the ends of this edge have different types\");",
+      flow.element_type, theirs);
   out_.stop_blaming();
 }
 
@@ -213,7 +217,9 @@ void ClassWriter::write_outputs(const Flow& flow) {
   }
   constexpr std::ptrdiff_t most_guards_repeated = 3;
   for (auto single = singles.begin(); single != singles.end(); ++single) {
-    const auto may_not_fire = [](const Dependency* later) { return later->guard && !later->otherwise; };
+    const auto may_not_fire = [](const Dependency* later) {
+      return later->guard && !later->otherwise;
+    };
     std::vector<std::string> none_fires;
     if (flow.access == Access::control || singles.end() - single - 1 > most_guards_repeated ||
         !std::all_of(single + 1, singles.end(), may_not_fire)) {
@@ -233,7 +239,8 @@ void ClassWriter::write_outputs(const Flow& flow) {
 }
 
 void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
-  const auto report = [&](const Dependency& dependency, const Endpoint& far, const std::string& key) {
+  const auto report = [&](const Dependency& dependency, const Endpoint& far,
+                          const std::string& key) {
     const TaskClass& peer = program_.classes[far.target];
     return out_.format("$inspector.edge({{{}, {}, {}, {}}}, $rt::Key<{}>{{{}}})",
                        flow_constant(names_, class_, flow), dependency.location.line,
@@ -251,18 +258,19 @@ void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
   for (const Dependency& dependency : flow.dependencies) {
     if (dependency.is_input != inputs) continue;
     for_each_branch(dependency, to_task, [&](const Endpoint& far) {
-      for_each_target(far, [&](const std::string& key) { out_.line("{};", report(dependency, far, key)); });
+      for_each_target(
+          far, [&](const std::string& key) { out_.line("{};", report(dependency, far, key)); });
     });
   }
 }
 
 void ClassWriter::write_inspect() {
-  open_function(out_.format("[[gnu::cold]] void {}($rt::Inspector& $inspector, const furl::Index* $key",
-                            part("inspect")),
-                false);
-  const std::string report_task =
-      out_.format("$inspector.task({0}({2}), $rt::Key<{1}>{{{2}}});", part("rank"),
-                  class_.parameters.size(), key_names());
+  open_function(
+      out_.format("[[gnu::cold]] void {}($rt::Inspector& $inspector, const furl::Index* $key",
+                  part("inspect")),
+      false);
+  const std::string report_task = out_.format("$inspector.task({0}({2}), $rt::Key<{1}>{{{2}}});",
+                                              part("rank"), class_.parameters.size(), key_names());
   const auto open_question = [&](const char* question) {
     out_.open("if ($inspector.question == $rt::Inspector::Question::{})", question);
   };

@@ -41,7 +41,8 @@ std::string ClassWriter::view_type(const Flow& flow) {
 void ClassWriter::write_body() {
   std::vector<std::string> parameters{key_parameters()};
   for (const Flow* const flow : flows_) {
-    if (carries_data(flow)) parameters.push_back(view_type(*flow) + " " + names_.user(flow->name.text));
+    if (carries_data(flow))
+      parameters.push_back(view_type(*flow) + " " + names_.user(flow->name.text));
   }
   const Body& body = *std::ranges::find(class_.bodies, BodyType::cpu, &Body::type);
   formulas_.begin(&class_);
@@ -102,9 +103,9 @@ std::string ClassWriter::acquisition(const Flow& flow) {
     return out_.format("$rt::take({}, {}, $worker.hidden_copies)", slot, tile);
   };
   return choose_input(flow, from,
-                      flow.access == Access::write
-                          ? fresh(nullptr)
-                          : out_.format("$rt::refuse_missing_input({})", string_literal(flow.name.text)));
+                      flow.access == Access::write ? fresh(nullptr)
+                                                   : out_.format("$rt::refuse_missing_input({})",
+                                                                 string_literal(flow.name.text)));
 }
 
 // Whether some write-back may go to another rank.

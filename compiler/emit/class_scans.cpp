@@ -31,12 +31,13 @@ void ClassWriter::write_scan(const std::vector<ScanNode>& nodes, const TaskClass
       if (node.kind == Kind::branch) {
         out_.open("if ({})", node.condition);
       } else if (node.kind == Kind::if_local) {
-        out_.open("if ({}.is_mine({}.rank_of({})))", names_.own(scan), collection, join(node.values));
+        out_.open("if ({}.is_mine({}.rank_of({})))", names_.own(scan), collection,
+                  join(node.values));
       } else if (node.kind == Kind::loop) {
         open_loop(node.variable, bounds);
       } else {
-        out_.open("for ([[maybe_unused]] const furl::Index {} : $rt::LocalRange({}, {}, {}))", node.variable,
-                  collection, node.dimension, bounds);
+        out_.open("for ([[maybe_unused]] const furl::Index {} : $rt::LocalRange({}, {}, {}))",
+                  node.variable, collection, node.dimension, bounds);
       }
       if (!node.variable.empty()) out_.line("{}.visit();", names_.own(scan));
       write_scan(node.body, placed, scan, point, counts);
@@ -52,7 +53,8 @@ void ClassWriter::declare_scanned(const std::vector<std::string>& values) {
   auto value = values.begin();
   for (const Definition& definition : class_.definitions) {
     if (definition.values.kind == Expr::Kind::range) {
-      out_.line("const furl::Index {} = {};", formulas_.declare_local(definition.name.text), *value++);
+      out_.line("const furl::Index {} = {};", formulas_.declare_local(definition.name.text),
+                *value++);
     } else {
       declare_derived(definition);
     }
@@ -60,7 +62,8 @@ void ClassWriter::declare_scanned(const std::vector<std::string>& values) {
 }
 
 void ClassWriter::open_enumeration() {
-  out_.comment("The ranges are not affine, or too intricate for isl: every rank visits every task.");
+  out_.comment(
+      "The ranges are not affine, or too intricate for isl: every rank visits every task.");
   open_definitions();
   out_.line("$scan.visit();");
 }
@@ -92,7 +95,8 @@ void ClassWriter::write_start() {
   open_function(out_.format("$rt::Startup {}($rt::Scan& $scan", part("start")), false);
   const auto yield_if_ready = [&](bool is_ours) {
     const std::string key = key_names();
-    const std::string ours = is_ours ? "" : out_.format("$scan.is_mine({}({})) && ", part("rank"), key);
+    const std::string ours =
+        is_ours ? "" : out_.format("$scan.is_mine({}({})) && ", part("rank"), key);
     out_.open("if ({}$rt::total({}({})) == 0)", ours, part("awaited"), key);
     out_.line("co_yield $rt::StartupTask<{}>{{{{{}}}{}}};", class_.parameters.size(), key,
               class_.priority ? fmt::format(", {}({})", part("priority"), key) : "");

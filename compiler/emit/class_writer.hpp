@@ -53,7 +53,8 @@ class ClassWriter {
   void write_rank_and_priority();
 
   // class_edges.cpp
-  void for_each_branch(const Dependency& dependency, Endpoint::Kind kind, const EndpointAction& action);
+  void for_each_branch(const Dependency& dependency, Endpoint::Kind kind,
+                       const EndpointAction& action);
   void for_each_target(const Endpoint& endpoint, const TargetAction& action);
   std::string choose_input(const Flow& flow, const InputText& text, const std::string& none);
   void write_awaited();
@@ -61,7 +62,8 @@ class ClassWriter {
   void write_type_check(const Flow& flow, const Endpoint& target);
   void write_outputs(const Flow& flow);
   void write_ranged_output(const Dependency& output);
-  void write_reach_call(const Endpoint& target, const std::string& last_use, const std::string& arguments);
+  void write_reach_call(const Endpoint& target, const std::string& last_use,
+                        const std::string& arguments);
   void write_inspect();
   void write_inspected_edges(const Flow& flow, bool inputs);
 

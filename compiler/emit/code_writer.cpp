@@ -13,8 +13,8 @@ CodeWriter::CodeWriter(Names& names, const std::string& source_path, int depth)
 std::string CodeWriter::with_names(std::string_view pattern) {
   std::string result;
   for (std::size_t mark = 0; (mark = pattern.find('$')) != std::string_view::npos;) {
-    const std::size_t end =
-        std::min(pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", mark + 1), pattern.size());
+    const std::size_t end = std::min(
+        pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", mark + 1), pattern.size());
     result += pattern.substr(0, mark);
     result += names_.own(std::string(pattern.substr(mark + 1, end - mark - 1)));
     pattern.remove_prefix(end);

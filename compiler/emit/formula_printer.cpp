@@ -9,7 +9,7 @@ namespace furl::compiler {
 namespace {
 
 const char* symbol(Operator op) {
-  constexpr std::array symbols{"*", "/",  "%", "+",  "-",  "<<", ">>", "<",
+  constexpr std::array symbols{"*",  "/", "%",  "+",  "-",  "<<", ">>", "<",
                                "<=", ">", ">=", "==", "!=", "^",  "&&", "||"};
   return symbols.at(static_cast<std::size_t>(op));
 }
@@ -40,7 +40,8 @@ std::string FormulaPrinter::helper(const char* name) {
 
 std::string FormulaPrinter::global(const std::string& name) {
   const auto is_called = [&](const Definition& local) { return local.name.text == name; };
-  const bool is_hidden = task_class_ != nullptr && std::ranges::any_of(task_class_->definitions, is_called);
+  const bool is_hidden =
+      task_class_ != nullptr && std::ranges::any_of(task_class_->definitions, is_called);
   return (is_hidden ? "this->" : "") + names_.user(name);
 }
 
@@ -187,8 +188,8 @@ std::string FormulaPrinter::call_inline_code(const Expr& expr) {
     parameters.push_back("const furl::Index " + names_.user(variable->jdf_name));
     values.push_back(variable->cpp_name);
   }
-  const std::string function = names_.part(
-      "code", fmt::format("{}_{}", expr.location.line, expr.location.column));
+  const std::string function =
+      names_.part("code", fmt::format("{}_{}", expr.location.line, expr.location.column));
   if (std::ranges::count(inline_code_, &expr, &InlineCode::expr) == 0) {
     inline_code_.push_back({&expr, function, parameters});
   }

@@ -208,14 +208,16 @@ class Generator {
                task_class.parameters.size(), names_.part(name, "flows"), data_flows,
                task_class.priority.has_value());
       for (const std::string function : {"count", "start", "run", "receive", "inspect"}) {
-        out.line("     {}{}", entry(names_.part(name, function)), function == "inspect" ? "}," : ",");
+        out.line("     {}{}", entry(names_.part(name, function)),
+                 function == "inspect" ? "}," : ",");
       }
     }
     out.line("}}}};");
     out.blank();
     type_.write_template_head(out);
-    out.line("constexpr $rt::GraphInfo $info{{{}, {}, $classes{}, {}}};", string_literal(type_.name),
-             string_literal(source_.path), type_.arguments, entry(names_.own("sign")));
+    out.line("constexpr $rt::GraphInfo $info{{{}, {}, $classes{}, {}}};",
+             string_literal(type_.name), string_literal(source_.path), type_.arguments,
+             entry(names_.own("sign")));
   }
 
   void write_entry_points(CodeWriter& out) {
@@ -227,8 +229,9 @@ class Generator {
     out.blank();
     type_.write_template_head(out);
     out.open("{}", type_.instantiate_function(type_.arguments));
-    out.line("return {{&$generated::$info{0}, furl::detail::own(new $generated::$formulas{0}{{{1}}})}};",
-             type_.arguments, join(fields));
+    out.line(
+        "return {{&$generated::$info{0}, furl::detail::own(new $generated::$formulas{0}{{{1}}})}};",
+        type_.arguments, join(fields));
     out.close();
     for (const std::string& arguments : program_.instantiations) {
       out.blank();

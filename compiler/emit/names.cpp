@@ -28,12 +28,15 @@ bool is_keyword(const std::string& name) {
 // Macros are in capitals, but for a few of the C library's. Setting aside every name would bury
 // the top of each generated file.
 bool looks_like_macro(const std::string& name) {
-  const bool has_lower_case = std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+  const bool has_lower_case =
+      std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
   return (!has_lower_case && name.size() > 1) || name.starts_with('_') ||
          is_among(" I complex errno h_errno linux unix stdin stdout stderr sched_priority ", name);
 }
 
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
 
 }  // namespace
 

@@ -30,8 +30,8 @@ class Channel {
         transport(through),
         context_traffic(of_context),
         fingerprint(std::hash<std::string>{}(owner.signature)),
-        budget_bytes(owner.engine.configuration().message_bytes.value_or(
-            (Index{64} << 20) * owner.engine.threads())),
+        budget_bytes(owner.engine.configuration().message_bytes.value_or((Index{64} << 20) *
+                                                                         owner.engine.threads())),
         id_(id) {}
 
   core::Pool& pool;
@@ -44,7 +44,8 @@ class Channel {
   /// How many bytes of activations a rank may send to another before it hears that they have been
   /// dealt with. Every rank must use the same figure, so it cannot follow the settings.
   [[nodiscard]] Index credit_bytes() const {
-    return std::clamp<Index>((Index{16} << 20) / transport.ranks(), Index{64} << 10, Index{1} << 20);
+    return std::clamp<Index>((Index{16} << 20) / transport.ranks(), Index{64} << 10,
+                             Index{1} << 20);
   }
 
   /// Unlike the rest, this needs no lock.

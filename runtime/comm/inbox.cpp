@@ -61,11 +61,15 @@ bool Inbox::take_in() {
 void Inbox::unpack(int rank, std::span<const std::byte> batch) {
   for (Reader reader(batch); !reader.rest().empty();) {
     const auto activation = reader.read<Activation>();
-    const auto key = reader.read_all<Index>(pool_.classes.at(activation.task_class).info->parameters);
+    const auto key =
+        reader.read_all<Index>(pool_.classes.at(activation.task_class).info->parameters);
     const auto below = reader.read_all<int>(activation.ranks_below);
     if (activation.payload == Activation::Payload::offered) {
-      offers_.push(
-          {activation, rank, ++offers_seen_, {key.begin(), key.end()}, {below.begin(), below.end()}});
+      offers_.push({activation,
+                    rank,
+                    ++offers_seen_,
+                    {key.begin(), key.end()},
+                    {below.begin(), below.end()}});
       continue;
     }
     detail::Handle data;

@@ -48,7 +48,8 @@ void for_each_piece(std::span<std::byte> bytes, F visit) {
 
 MpiNetwork::MpiNetwork(MPI_Comm comm) {
   MPI_Comm duplicate = MPI_COMM_NULL;
-  complete("MPI_Comm_idup", [&](MPI_Request* made) { return MPI_Comm_idup(comm, &duplicate, made); });
+  complete("MPI_Comm_idup",
+           [&](MPI_Request* made) { return MPI_Comm_idup(comm, &duplicate, made); });
   {
     const std::lock_guard lock(mpi_lock());
     transport_ = std::make_unique<Transport>(duplicate);
@@ -67,10 +68,12 @@ void MpiNetwork::close() {
   }
   helper_wake_.notify_all();
   if (helper_.joinable()) helper_.join();
-  poll_until([&] {
-    transport_->poll([](int /*rank*/, std::span<const std::byte> /*message*/) {});
-    return !transport_->is_transferring();
-  }, true);
+  poll_until(
+      [&] {
+        transport_->poll([](int /*rank*/, std::span<const std::byte> /*message*/) {});
+        return !transport_->is_transferring();
+      },
+      true);
   const std::lock_guard lock(mpi_lock());
   std::erase(all_networks(), this);
   transport_->close();
@@ -102,7 +105,8 @@ bool MpiNetwork::this_thread_may_call() const {
 
 void MpiNetwork::require_calling_thread() const {
   if (this_thread_may_call()) return;
-  throw Error("below MPI_THREAD_SERIALIZED, only the thread that initialised MPI may use a context");
+  throw Error(
+      "below MPI_THREAD_SERIALIZED, only the thread that initialised MPI may use a context");
 }
 
 void MpiNetwork::open(core::Pool& pool) {
@@ -230,11 +234,13 @@ void MpiNetwork::complete(const char* call, const std::function<int(MPI_Request*
     const std::lock_guard lock(mpi_lock());
     check(start(&request), call);
   }
-  poll_until([&] {
-    int done = 0;
-    check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), call);
-    return done != 0;
-  }, true);
+  poll_until(
+      [&] {
+        int done = 0;
+        check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), call);
+        return done != 0;
+      },
+      true);
 }
 
 void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {

@@ -114,8 +114,8 @@ void Outbox::send_payload(const Accept& accept) {
 }
 
 bool Outbox::flush() {
-  bool any = has_news_.load(std::memory_order_relaxed) && !channel_.pool.has_failed() &&
-             post_batches();
+  bool any =
+      has_news_.load(std::memory_order_relaxed) && !channel_.pool.has_failed() && post_batches();
   // Also after a failure: the receiver's buffer is in MPI's hands until the payload has come.
   for (; !accepted_.empty() && in_flight_ < configuration_.send_window; accepted_.pop_front()) {
     send_payload(accepted_.front());

@@ -22,7 +22,8 @@ Transport::Transport(MPI_Comm comm) : comm_(comm) {
   check(MPI_Comm_size(comm_, &ranks_), "MPI_Comm_size");
   for (int tag = payload_tags; tag > message_tag; --tag) free_tags_.push_back(tag);
   // A batch can overshoot by one activation, which may list every rank.
-  const std::size_t capacity = 2 * full_batch_bytes + static_cast<std::size_t>(ranks_) * sizeof(int);
+  const std::size_t capacity =
+      2 * full_batch_bytes + static_cast<std::size_t>(ranks_) * sizeof(int);
   for (Mailbox& mailbox : mailboxes_) {
     mailbox.bytes.resize(capacity);
     check(MPI_Recv_init(mailbox.bytes.data(), static_cast<int>(capacity), MPI_BYTE, MPI_ANY_SOURCE,

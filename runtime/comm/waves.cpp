@@ -26,10 +26,10 @@ Waves::Waves(Channel& channel)
 
 void Waves::hello_arrived(int rank, const Header& header, Reader reader) {
   if (reader.read<bool>() || header.fingerprint == channel_.fingerprint) return;
-  channel_.pool.fail({core::Failure::Kind::error,
-                      fmt::format("the ranks disagree: rank {} is {} while rank {} is {}",
-                                  channel_.transport.rank(), channel_.pool.signature, rank,
-                                  reader.read_text())});
+  channel_.pool.fail(
+      {core::Failure::Kind::error,
+       fmt::format("the ranks disagree: rank {} is {} while rank {} is {}",
+                   channel_.transport.rank(), channel_.pool.signature, rank, reader.read_text())});
 }
 
 void Waves::add(const Report& report, const std::string& failure_text) {

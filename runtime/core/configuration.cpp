@@ -26,7 +26,8 @@ template <typename T>
 std::optional<T> count(std::optional<T> setting, const char* field, const char* name,
                        T most = std::numeric_limits<T>::max()) {
   const auto refuse = [&](const char* what, const auto& found) {
-    return Error(fmt::format("{} must be a whole number from 1 to {}, not '{}'", what, most, found));
+    return Error(
+        fmt::format("{} must be a whole number from 1 to {}, not '{}'", what, most, found));
   };
   if (setting) {
     if (*setting < 1 || *setting > most) throw refuse(field, *setting);

@@ -42,13 +42,15 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
     : network_(std::move(network)),
       configuration_(on_all_ranks([&] { return configure(settings); })),
       placement_(place_workers(*network_, configuration_.threads)),
-      policy_(on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
+      policy_(
+          on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
       table_(threads()),
       guest_(std::make_unique<Worker>(*this, 0)) {
   try {
     on_all_ranks([&] {
       check_workers();
-      for (int i = 0; i < threads(); ++i) threads_.emplace_back(run_worker_thread, std::ref(*this), i);
+      for (int i = 0; i < threads(); ++i)
+        threads_.emplace_back(run_worker_thread, std::ref(*this), i);
       return true;
     });
   } catch (...) {
@@ -66,7 +68,8 @@ Engine::~Engine() {
   leave_network();
   stop_workers();
   if (!configuration_.stats) return;
-  fmt::print(stderr, "furl: rank {} ran {} tasks, made {} hidden copies, sent {} tiles ({} bytes)\n",
+  fmt::print(stderr,
+             "furl: rank {} ran {} tasks, made {} hidden copies, sent {} tiles ({} bytes)\n",
              network_->rank(), statistics_.tasks, statistics_.hidden_copies, statistics_.tiles_sent,
              statistics_.bytes_sent);
 }

@@ -50,7 +50,8 @@ class Engine {
   /// Offers the pool's next chunk of start-up tasks to the workers.
   void queue_startup(Pool& pool);
   Pool* take_startup();
-  /// Whether take_startup() would give a pool's first chunk, which should not wait for idle workers.
+  /// Whether take_startup() would give a pool's first chunk, which should not wait for idle
+  /// workers.
   [[nodiscard]] bool has_new_pool() const { return new_pools_.load(std::memory_order_relaxed) > 0; }
 
   /// Returns once every rank has come to do `what`, and throws if one came for something else.

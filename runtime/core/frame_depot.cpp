@@ -25,7 +25,7 @@ Task* core::FrameDepot::take(std::size_t lines) {
   }
   const std::size_t frame_bytes = lines * cache_line_bytes;
   void*& slab = slabs_.emplace_back();
-  slab = ::operator new(frame_bytes * FrameCache::batch, line_aligned);
+  slab = ::operator new(frame_bytes* FrameCache::batch, line_aligned);
   Task* first = nullptr;
   for (std::size_t i = FrameCache::batch; i-- > 0;) {
     first = new (static_cast<std::byte*>(slab) + i * frame_bytes) Task{nullptr, first, 0, 0};
@@ -39,7 +39,7 @@ void core::FrameDepot::give(Task* batch, std::size_t lines) {
 }
 
 Task* FrameCache::take_slowly(std::size_t lines) {
-  if (lines >= sizes) return new (::operator new(lines * cache_line_bytes, line_aligned)) Task;
+  if (lines >= sizes) return new (::operator new(lines* cache_line_bytes, line_aligned)) Task;
   Shelf& shelf = shelves_[lines];
   shelf.first = shelf.spare != nullptr ? std::exchange(shelf.spare, nullptr) : depot_->take(lines);
   shelf.count = batch;

@@ -17,7 +17,8 @@ void Signature::collection(const char* name, const Context& context,
 
 void Signature::assume(bool holds, const char* condition, const char* file, int line) const {
   if (holds) return;
-  throw Error(fmt::format("{}:{} assumes {}, which is false with {}", file, line, condition, text_));
+  throw Error(
+      fmt::format("{}:{} assumes {}, which is false with {}", file, line, condition, text_));
 }
 
 }  // namespace furl::detail

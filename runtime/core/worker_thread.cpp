@@ -5,6 +5,7 @@
 
 #include "core/blas_threads.hpp"
 #include "core/engine.hpp"
+#include "core/steal_throttle.hpp"
 #include "core/worker.hpp"
 
 namespace furl::core {
@@ -40,6 +41,7 @@ class WorkerThread {
     while (Task* task = next_task()) {
       while (task != nullptr) {
         task = worker_.execute(task);
+        throttle_.ran_task();
         if (has_peers_) poll_between_tasks();
         if (engine_.has_new_pool()) task = start_new_pool(task);
       }
@@ -47,13 +49,20 @@ class WorkerThread {
   }
 
  private:
-  Task* find_task() {
+  Task* find_own_task() {
     for (;;) {
       if (Task* const task = policy_.pop(index_)) return task;
       Pool* const starting = engine_.take_startup();
-      if (starting == nullptr) return policy_.steal(index_);
+      if (starting == nullptr) return nullptr;
       if (Task* const task = worker_.start_up(*starting)) return task;
     }
+  }
+
+  Task* find_task() {
+    if (Task* const own = find_own_task()) return own;
+    Task* const stolen = policy_.steal(index_);
+    if (stolen != nullptr) throttle_.stole();
+    return stolen;
   }
 
   // Otherwise a long graph would keep a later, perhaps more urgent one from even being seen.
@@ -71,7 +80,7 @@ class WorkerThread {
 
   // Null when the engine stops.
   Task* next_task() {
-    if (Task* const task = find_task()) return task;
+    if (Task* const task = find_own_task()) return task;
     notifier_.start_search();
     Task* task = nullptr;
     while (task == nullptr && !engine_.is_stopping()) {
@@ -83,13 +92,16 @@ class WorkerThread {
   }
 
   Task* search() {
-    for (Clock::time_point since = Clock::now();;) {
+    Clock::time_point since = Clock::now();
+    const Clock::time_point may_steal = since + throttle_.next_wait();
+    for (;;) {
       worker_.leave();
       const bool polls = has_peers_ && network_.wants_polling();
       if (has_peers_ && network_.progress(index_)) since = Clock::now();
-      if (Task* const task = find_task()) return task;
-      const Clock::duration idle = Clock::now() - since;
-      if (idle > (polls ? polling_search_time : search_time)) return nullptr;
+      const Clock::time_point now = Clock::now();
+      if (Task* const task = now < may_steal ? find_own_task() : find_task()) return task;
+      const Clock::duration idle = now - since;
+      if (now >= may_steal && idle > (polls ? polling_search_time : search_time)) return nullptr;
       idle < busy_search_time ? detail::pause_briefly() : std::this_thread::yield();
     }
   }
@@ -117,6 +129,7 @@ class WorkerThread {
   Notifier& notifier_;
   sched::Policy& policy_;
   Worker worker_;
+  StealThrottle throttle_;
   const int index_;
   const bool has_peers_;
   Clock::time_point last_poll_;

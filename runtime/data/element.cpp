@@ -117,9 +117,8 @@ void last_holder_left(Datum& datum) noexcept {
 }
 
 Datum* read(Handle& slot, Element& element) {
-  slot = hold_current(element, [](std::uint64_t state) {
-    return state == 0 ? Datum::kept | 1 : state + 1;
-  });
+  slot = hold_current(element,
+                      [](std::uint64_t state) { return state == 0 ? Datum::kept | 1 : state + 1; });
   return slot.get();
 }
 

@@ -177,8 +177,8 @@ Element& TileStore::listed_element(Index i, Index j) const {
 }
 
 void TileStore::refuse_outside(Index i, Index j) const {
-  throw Error(fmt::format("there is no tile ({}, {}) in a collection of {} x {} tiles", i, j, mt,
-                          nt));
+  throw Error(
+      fmt::format("there is no tile ({}, {}) in a collection of {} x {} tiles", i, j, mt, nt));
 }
 
 void TileStore::refuse_remote(Index i, Index j) const {

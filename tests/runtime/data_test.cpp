@@ -49,31 +49,40 @@ TEST_CASE("in_place writers share a tile") {
 
 TEST_CASE("swaps, aliases and write-backs to other ranks give the values written") {
   Context context;
-  furl::TiledMatrix<long> matrix(context, {.rows = 4, .columns = 4, .tile_rows = 2, .tile_columns = 1, .grid{.columns = 1}});
+  furl::TiledMatrix<long> matrix(
+      context, {.rows = 4, .columns = 4, .tile_rows = 2, .tile_columns = 1, .grid{.columns = 1}});
   matrix.fill([](Index row, Index column) { return 10 * column + row + 1; });
   context.run(elements_graph(matrix));
-  CHECK(matrix.gather() == Longs{11, 12, -31, -32, 1, 2, -31, -32, 22, 21, -31, -32, 31, 32, -31, -32});
+  CHECK(matrix.gather() ==
+        Longs{11, 12, -31, -32, 1, 2, -31, -32, 22, 21, -31, -32, 31, 32, -31, -32});
 }
 
-TEMPLATE_TEST_CASE("a collection may keep tiles of any size where the user likes", "", int, double) {
+TEMPLATE_TEST_CASE("a collection may keep tiles of any size where the user likes", "", int,
+                   double) {
   using Nodes = furl::Collection<TestType, 3>;
   Context context;
   std::map<typename Nodes::Key, std::vector<TestType>> store;
   Nodes nodes(
-      context, [&](const auto& key) { return static_cast<int>((key[0] + key[1]) % context.ranks()); },
+      context,
+      [&](const auto& key) { return static_cast<int>((key[0] + key[1]) % context.ranks()); },
       [&](const auto& key) {
         auto& entries = store[key] = std::vector<TestType>(key[0], 3);
         return furl::Tile<TestType>{entries.data(), key[0], 1, key[0] + 1};
       });
   context.run(testing::DoubleNodes(&nodes, 3));
   Index sum = 0;
-  for (const auto& [key, entries] : store) sum += std::accumulate(entries.begin(), entries.end(), 0);
+  for (const auto& [key, entries] : store)
+    sum += std::accumulate(entries.begin(), entries.end(), 0);
   CHECK(sum_over_ranks(context, sum) == Index{6} * (2 * 1 + 4 * 2 + 8 * 3));
 }
 
 TEST_CASE("a matrix in the user's memory follows ScaLAPACK's layout") {
   Context context;
-  const furl::MatrixSpec spec{.rows = 11, .columns = 3, .tile_rows = 2, .grid{.columns = 1}, .layout = furl::Layout::lapack};
+  const furl::MatrixSpec spec{.rows = 11,
+                              .columns = 3,
+                              .tile_rows = 2,
+                              .grid{.columns = 1},
+                              .layout = furl::Layout::lapack};
   const Index ld = 13;
   Longs memory(3 * ld, -1);
   furl::TiledMatrix<long> matrix(context, spec, memory, ld);
@@ -96,7 +105,8 @@ TEST_CASE("offsets beyond 32 bits reach the right entry") {
   Context context;
   const Index order = 46'341;  // Its square exceeds 2^31.
   const auto layout = GENERATE(furl::Layout::tile, furl::Layout::lapack);
-  furl::TiledMatrix<char> matrix(context, {.rows = order, .columns = order, .tile_rows = 1000, .grid{1, 1}, .layout = layout});
+  furl::TiledMatrix<char> matrix(
+      context, {.rows = order, .columns = order, .tile_rows = 1000, .grid{1, 1}, .layout = layout});
   if (context.rank() != 0) return;
   const furl::Tile<char> last = matrix.tile(46, 46);
   last(340, 340) = 1;
@@ -109,9 +119,12 @@ TEST_CASE("a wrong collection is refused on every rank") {
   CHECK_THROWS_WITH(Matrix(context, {.rows = -1}), Contains("rows must be at least 0, not -1"));
   CHECK_THROWS_WITH(Matrix(context, {.tile_rows = 0}), Contains("tile_rows must be at least 1"));
   CHECK_THROWS_WITH(Matrix(context, {.grid{40, 40}}), Contains("40 x 40 needs more than"));
-  CHECK_THROWS_WITH(Matrix(context, {.rows = 1, .columns = 1, .owner = [](Index, Index) { return 99; }}), Contains("to rank 99"));
+  CHECK_THROWS_WITH(
+      Matrix(context, {.rows = 1, .columns = 1, .owner = [](Index, Index) { return 99; }}),
+      Contains("to rank 99"));
   std::vector<double> memory(3);
-  CHECK_THROWS_WITH(Matrix(context, {.rows = 2, .columns = 2}, memory), Contains("take 4 entries, but the memory given has 3"));
+  CHECK_THROWS_WITH(Matrix(context, {.rows = 2, .columns = 2}, memory),
+                    Contains("take 4 entries, but the memory given has 3"));
   const Index huge = GENERATE(Index{10'000'000}, std::numeric_limits<Index>::max());
   CHECK_THROWS_WITH(Matrix(context, {.rows = huge, .columns = huge}), Contains("does not fit"));
 }

@@ -69,7 +69,8 @@ Tasks spaces_by_brute_force(Index n) {
 TEST_CASE("every scheduler, worker count and broadcast gives the sequential result") {
   const std::string scheduler = GENERATE("steal", "priority");
   const int threads = GENERATE(1, 3);
-  const auto broadcast = GENERATE(furl::Broadcast::star, furl::Broadcast::chain, furl::Broadcast::binomial);
+  const auto broadcast =
+      GENERATE(furl::Broadcast::star, furl::Broadcast::chain, furl::Broadcast::binomial);
   Context context({.threads = threads, .scheduler = scheduler, .broadcast = broadcast});
   // Tiles of 3 travel inside their activations, and tiles of 20 on their own.
   check_elimination(context, {.rows = 50, .columns = 50, .tile_rows = 3, .grid{.columns = 1}});
@@ -100,7 +101,8 @@ TEST_CASE("the tasks that run are those that brute force lists") {
   Context context;
   const int n = GENERATE(0, 1, 2, 7, 12);
   const Index super = GENERATE(1, 2);
-  furl::TiledMatrix<long> matrix(context, {.rows = 30, .columns = 30, .tile_rows = 1, .grid{.super_rows = super}});
+  furl::TiledMatrix<long> matrix(
+      context, {.rows = 30, .columns = 30, .tile_rows = 1, .grid{.super_rows = super}});
   std::mutex lock;
   Tasks missing = spaces_by_brute_force(n);
   const auto total = std::ssize(missing);

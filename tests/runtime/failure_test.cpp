@@ -30,7 +30,8 @@ TEST_CASE("an exception in a body reaches the waiter on every rank") {
     FAIL("nothing was thrown");
   } catch (const furl::Error& error) {
     CHECK_THAT(error.what(), Contains("relay.jdf:12: step(5) failed") && Contains("five is out"));
-    if (values.is_local(5 % values.nt)) CHECK_THROWS_AS(std::rethrow_if_nested(error), std::domain_error);
+    if (values.is_local(5 % values.nt))
+      CHECK_THROWS_AS(std::rethrow_if_nested(error), std::domain_error);
   }
   check_still_works(context);
 }
@@ -59,9 +60,13 @@ TEST_CASE("a failure leaves other taskpools alone") {
 
 TEST_CASE("a wrong graph names a task, its flow and its line") {
   const auto [fault, expected] = GENERATE(table<Fault, std::string>({
-      {short_guard, "broken.jdf:13: the graph is stuck: cell(3, 0) waits on flow Up for cell(2, 0), whose flow T on line 16 does not send to it"},
+      {short_guard,
+       "broken.jdf:13: the graph is stuck: cell(3, 0) waits on flow Up for cell(2, 0), whose flow "
+       "T on line 16 does not send to it"},
       {short_chain, "broken.jdf:28: the graph is stuck: link(5) waits on flow C for link(4)"},
-      {no_producer, "broken.jdf:30: the graph is stuck: link(0) waits on flow C for link(10), which does not exist"},
+      {no_producer,
+       "broken.jdf:30: the graph is stuck: link(0) waits on flow C for link(10), which does not "
+       "exist"},
       {cycle, "which in turn waits for it: the graph has a cycle"},
       {no_input, "no input of its flow Left applies"},
       {fed_twice, "cell(1, 1)"},
@@ -70,7 +75,8 @@ TEST_CASE("a wrong graph names a task, its flow and its line") {
       {division, "a formula divides by zero"},
   }));
   Context context;
-  furl::TiledMatrix<long> matrix(context, {.rows = 4, .columns = 4, .tile_rows = 1, .grid{1, 0, 1, 2}});
+  furl::TiledMatrix<long> matrix(context,
+                                 {.rows = 4, .columns = 4, .tile_rows = 1, .grid{1, 0, 1, 2}});
   context.run(broken_graph(matrix, no_fault));
   CHECK_THROWS_WITH(context.run(broken_graph(matrix, fault)), Contains(expected));
   check_still_works(context);
@@ -80,7 +86,8 @@ TEST_CASE("reading another rank's element is an error, never a wrong value") {
   Context context;
   if (context.ranks() == 1) return;
   furl::TiledMatrix<long> matrix(context, {.rows = 4, .columns = 4, .tile_rows = 1});
-  CHECK_THROWS_WITH(context.run(broken_graph(matrix, remote_read)), Contains("cannot be reached from rank"));
+  CHECK_THROWS_WITH(context.run(broken_graph(matrix, remote_read)),
+                    Contains("cannot be reached from rank"));
 }
 
 TEST_CASE("a long task is no stall") {
@@ -93,24 +100,28 @@ TEST_CASE("a long task is no stall") {
 TEST_CASE("an assumption is checked when the graph starts") {
   Context context;
   furl::Vector<long> values(context, 1);
-  CHECK_THROWS_WITH(context.run(relay_graph(values, 0, ignore)),
-                    Contains("relay.jdf:10 assumes N >= 1, which is false with") && Contains("N = 0"));
+  CHECK_THROWS_WITH(
+      context.run(relay_graph(values, 0, ignore)),
+      Contains("relay.jdf:10 assumes N >= 1, which is false with") && Contains("N = 0"));
 }
 
 TEST_CASE("misuse of a context is an error") {
   Context context;
   furl::Vector<long> values(context, 1);
   Context other;
-  CHECK_THROWS_WITH(other.run(relay_graph(values, 1, ignore)), Contains("V belongs to another context"));
+  CHECK_THROWS_WITH(other.run(relay_graph(values, 1, ignore)),
+                    Contains("V belongs to another context"));
   const auto nest = [&](Index /*task*/) { context.run(each_graph(values, 1, ignore)); };
-  CHECK_THROWS_WITH(context.run(each_graph(values, 1, nest)), Contains("must not wait for its own context"));
+  CHECK_THROWS_WITH(context.run(each_graph(values, 1, nest)),
+                    Contains("must not wait for its own context"));
 }
 
 TEST_CASE("an exception in the program gives up its taskpools") {
   Context context;
   furl::Vector<long> values(context, context.ranks());
   const auto leave_early = [&] {
-    const furl::Taskpool endless = context.start(relay_graph(values, 1'000'000, [](Index /*task*/) { std::this_thread::sleep_for(1ms); }));
+    const furl::Taskpool endless = context.start(
+        relay_graph(values, 1'000'000, [](Index /*task*/) { std::this_thread::sleep_for(1ms); }));
     throw std::logic_error("early");
   };
   CHECK_THROWS_WITH(leave_early(), "early");
@@ -119,7 +130,8 @@ TEST_CASE("an exception in the program gives up its taskpools") {
 
 TEST_CASE("a bad setting lists the good ones") {
   CHECK_THROWS_WITH(Context({.scheduler = "fifo"}), Contains("the schedulers are steal, priority"));
-  CHECK_THROWS_WITH(Context({.threads = 0}), Contains("Settings::threads must be a whole number from 1"));
+  CHECK_THROWS_WITH(Context({.threads = 0}),
+                    Contains("Settings::threads must be a whole number from 1"));
   const auto [name, value, expected] = GENERATE(table<const char*, const char*, const char*>({
       {"FURL_THREADS", "2x", "FURL_THREADS must be a whole number from 1 to 4096, not '2x'"},
       {"FURL_BROADCAST", "ring", "star, chain or binomial, not 'ring'"},
@@ -140,18 +152,21 @@ TEST_CASE("ranks that disagree get an error, not a hang") {
                       Contains("the ranks disagree") && Contains("N = 10") && Contains("N = 11"));
   }
   SECTION("on the graph") {
-    CHECK_THROWS_WITH(is_odd ? context.run(each_graph(values, 10, ignore)) : context.run(relay_graph(values, 10, ignore)),
+    CHECK_THROWS_WITH(is_odd ? context.run(each_graph(values, 10, ignore))
+                             : context.run(relay_graph(values, 10, ignore)),
                       Contains("relay_graph") && Contains("each_graph"));
   }
   SECTION("on a collection") {
     CHECK_THROWS_WITH(furl::Vector<long>(context, is_odd ? 3 : 4), Contains("the ranks disagree"));
   }
   SECTION("on a collective") {
-    CHECK_THROWS_WITH(is_odd ? context.barrier() : void(sum_over_ranks(context, 1)), Contains("in a barrier"));
+    CHECK_THROWS_WITH(is_odd ? context.barrier() : void(sum_over_ranks(context, 1)),
+                      Contains("in a barrier"));
   }
   SECTION("on going on") {
     if (is_odd) return;
-    CHECK_THROWS_WITH(context.run(relay_graph(values, 10, ignore)), Contains("rank 1 is destroying its context"));
+    CHECK_THROWS_WITH(context.run(relay_graph(values, 10, ignore)),
+                      Contains("rank 1 is destroying its context"));
     return;
   }
   check_still_works(context);

@@ -28,7 +28,8 @@ TEST_CASE("any name is safe, and formulas are 64-bit and signed") {
 
 TEST_CASE("a graph with PaRSEC's types runs on Furl's collections") {
   Context context;
-  furl::TiledMatrix<double> matrix(context, {.rows = 2, .columns = 1, .tile_rows = 1, .grid{.columns = 1}});
+  furl::TiledMatrix<double> matrix(context,
+                                   {.rows = 2, .columns = 1, .tile_rows = 1, .grid{.columns = 1}});
   context.run(untyped_graph(&matrix, 10));
   CHECK(matrix.gather()[0] == 10);
 }

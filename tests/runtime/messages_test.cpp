@@ -30,7 +30,9 @@ struct Pipeline {
       std::memset(tile.data, letter(k), tile.rows);
     };
     const auto consume = [&](Index k, furl::Tile<const char> tile) {
-      const bool is_even = tile.rows == 0 || (tile[0] == letter(k) && std::memcmp(tile.data, tile.data + 1, tile.rows - 1) == 0);
+      const bool is_even =
+          tile.rows == 0 ||
+          (tile[0] == letter(k) && std::memcmp(tile.data, tile.data + 1, tile.rows - 1) == 0);
       if (tile && tile.rows == size(k) && is_even) ++whole;
       std::this_thread::sleep_for(time_to_consume);
     };
@@ -51,7 +53,8 @@ auto always(Index size) {
 TEST_CASE("the producer picks each size, from 0 bytes to 8 MB") {
   Context context;
   const std::array<Index, 9> sizes{0, 1, 7, 2048, 2049, 4097, 65'537, mebibyte, 8 * mebibyte};
-  Pipeline{.tiles = 27, .size = [&](Index k) { return sizes.at(k % 9); }, .all_to_all = true}.run(context);
+  Pipeline{.tiles = 27, .size = [&](Index k) { return sizes.at(k % 9); }, .all_to_all = true}.run(
+      context);
 }
 
 TEST_CASE("messages wait for a rank that starts a second late") {
@@ -83,8 +86,10 @@ TEST_CASE("a slow consumer holds its producer back", "[.slow-consumer]") {
   const Index before = peak_memory_bytes();
   const bool in_order = GENERATE(false, true);
   // Filling a tile takes about 10 microseconds.
-  Pipeline{.tiles = 1500, .size = always(200'000), .in_order = in_order, .time_to_consume = 1ms}.run(context);
-  Pipeline{.tiles = 25'000, .size = always(2000), .in_order = in_order, .time_to_consume = 20us}.run(context);
+  Pipeline{.tiles = 1500, .size = always(200'000), .in_order = in_order, .time_to_consume = 1ms}
+      .run(context);
+  Pipeline{.tiles = 25'000, .size = always(2000), .in_order = in_order, .time_to_consume = 20us}
+      .run(context);
   CHECK(peak_memory_bytes() - before < 30 * mebibyte);
 }
 

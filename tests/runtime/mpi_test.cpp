@@ -38,7 +38,8 @@ MPI_Comm split_world(int colour) {
 
 // MPI's profiling interface lets the tests see Furl's calls.
 // NOLINTBEGIN(readability-identifier-naming)
-extern "C" int MPI_Isend(const void* data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm, MPI_Request* request) {
+extern "C" int MPI_Isend(const void* data, int count, MPI_Datatype type, int rank, int tag,
+                         MPI_Comm comm, MPI_Request* request) {
   highest_tag = std::max(highest_tag.load(), tag);
   if (std::this_thread::get_id() != main_thread) ++calls_from_other_threads;
   return PMPI_Isend(data, count, type, rank, tag, comm, request);

@@ -10,7 +10,8 @@ namespace {
 
 using furl::Broadcast;
 
-void find_parents(Broadcast shape, int node, std::span<const int> below, std::multimap<int, int>& parents) {
+void find_parents(Broadcast shape, int node, std::span<const int> below,
+                  std::multimap<int, int>& parents) {
   furl::comm::for_each_child(shape, below, [&](int child, std::span<const int> descendants) {
     parents.emplace(child, node);
     find_parents(shape, child, descendants, parents);

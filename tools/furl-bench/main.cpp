@@ -54,7 +54,8 @@ Figures probe(const Words& words) {
 }
 
 void print_text(const Row& row) {
-  std::string line = fmt::format("{:<34}{:<32}{:>9.4g} {:<8}", row.work, row.who, row.value, row.unit);
+  std::string line =
+      fmt::format("{:<34}{:<32}{:>9.4g} {:<8}", row.work, row.who, row.value, row.unit);
   if (row.spread) line += fmt::format(" spread {:>3.0f}%", 100 * *row.spread);
   if (row.furl_speedup) line += fmt::format("   Furl is {:.2f} times as fast", *row.furl_speedup);
   fmt::print("{}\n", line);
@@ -62,7 +63,8 @@ void print_text(const Row& row) {
 }
 
 void print_json(const Row& row) {
-  nlohmann::ordered_json object{{"work", row.work}, {"who", row.who}, {"value", row.value}, {"unit", row.unit}};
+  nlohmann::ordered_json object{
+      {"work", row.work}, {"who", row.who}, {"value", row.value}, {"unit", row.unit}};
   if (row.spread) object["spread"] = *row.spread;
   if (row.furl_speedup) object["furl_speedup"] = *row.furl_speedup;
   fmt::print("{}\n", object.dump());
@@ -71,10 +73,14 @@ void print_json(const Row& row) {
 
 void run_suites(const Words& wanted, const Plan& plan) {
   using Suite = std::pair<std::string, void (*)(const Plan&)>;
-  const std::vector<Suite> suites{{"tasks", measure_tasks}, {"potrf", measure_potrf}, {"memory", measure_memory}, {"scale", measure_scale}};
+  const std::vector<Suite> suites{{"tasks", measure_tasks},
+                                  {"potrf", measure_potrf},
+                                  {"memory", measure_memory},
+                                  {"scale", measure_scale}};
   for (const std::string& name : wanted) {
     if (std::ranges::count(suites, name, &Suite::first) == 0) {
-      throw UsageError("there is no suite '" + name + "'; there are tasks, potrf, memory and scale");
+      throw UsageError("there is no suite '" + name +
+                       "'; there are tasks, potrf, memory and scale");
     }
   }
   if (plan.runs < 1) throw UsageError("--runs must be at least 1");

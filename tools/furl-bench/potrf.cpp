@@ -1,7 +1,6 @@
 // The Cholesky factorization by Furl and by threaded LAPACK.
 #include <lapacke.h>
 
-
 #include <furl/furl.hpp>
 #include <furl/la/cholesky.hpp>
 
@@ -12,7 +11,8 @@ namespace furl::bench {
 
 Figures furl_potrf(Index n, Index tile, int grid_rows) {
   Context context;
-  TiledMatrix<double> matrix(context, {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}});
+  TiledMatrix<double> matrix(context,
+                             {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}});
   matrix.fill(matrix_entry);
   context.barrier();
   const double seconds = seconds_of([&] {

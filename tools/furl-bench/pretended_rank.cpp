@@ -28,7 +28,9 @@ struct Share {
     return last < first ? 0 : before(last + 1) - before(first);
   }
 
-  [[nodiscard]] Index readers_of_factor(Index k) const { return owns(k) ? among(k + 1, tiles - 1) : 0; }
+  [[nodiscard]] Index readers_of_factor(Index k) const {
+    return owns(k) ? among(k + 1, tiles - 1) : 0;
+  }
   [[nodiscard]] Index readers_of_solve(Index i, Index k) const {
     return owns(i) ? among(k + 1, tiles - 1) : 0;
   }
@@ -57,7 +59,9 @@ class PretendedNetwork final : public core::Network, core::Link {
 
   Clock::time_point first_idle;
 
-  [[nodiscard]] int rank() const override { return static_cast<int>(share_.place * (share_.side + 1)); }
+  [[nodiscard]] int rank() const override {
+    return static_cast<int>(share_.place * (share_.side + 1));
+  }
   [[nodiscard]] int ranks() const override { return static_cast<int>(share_.side * share_.side); }
   [[nodiscard]] bool wants_polling() const override { return true; }
 
@@ -98,7 +102,8 @@ class PretendedNetwork final : public core::Network, core::Link {
     for (Index i = k + 1; i < share_.tiles && !share_.owns(k); ++i) {
       if (share_.readers_of_solve(i, k) == 0) continue;
       const std::array key{i, k};
-      guest.receive(*pool_, solve_class, key.data(), flow_p, detail::allocate({1, 1, sizeof(double)}));
+      guest.receive(*pool_, solve_class, key.data(), flow_p,
+                    detail::allocate({1, 1, sizeof(double)}));
     }
   }
 
@@ -116,7 +121,8 @@ Figures pretended_rank(Index tiles, int side) {
   const PretendedNetwork& network = *owned_network;
   Context context(std::make_unique<core::Engine>(std::move(owned_network), Settings{.threads = 1}));
   const Clock::time_point start = Clock::now();
-  TiledMatrix<double> matrix(context, {.rows = tiles, .columns = tiles, .tile_rows = 1, .grid{side, side}});
+  TiledMatrix<double> matrix(context,
+                             {.rows = tiles, .columns = tiles, .tile_rows = 1, .grid{side, side}});
   const double seconds = seconds_of([&] { context.run(cholesky_shape_graph(matrix)); });
   const auto [arriving, leaving] = share.edges();
   const Statistics done = context.statistics();

@@ -24,17 +24,21 @@ namespace furl::bench {
 // Furl's own run. No graph runs, so the context's worker sleeps.
 Figures scalapack_potrf(Index n, Index tile, int grid_rows) {
   Context context({.threads = 1});
-  TiledMatrix<double> matrix(context, {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}, .layout = Layout::lapack});
+  TiledMatrix<double> matrix(
+      context,
+      {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}, .layout = Layout::lapack});
   matrix.fill(matrix_entry);
   const int grid_columns = matrix.spec().grid.columns;
-  const Tile<double> local = matrix.tile(context.rank() / grid_columns, context.rank() % grid_columns);
+  const Tile<double> local =
+      matrix.tile(context.rank() / grid_columns, context.rank() % grid_columns);
 
   int grid = 0;
   Cblacs_get(-1, 0, &grid);
   Cblacs_gridinit(&grid, "Row-major", grid_rows, grid_columns);
   const auto order = static_cast<int>(n);
   const auto block = static_cast<int>(tile);
-  const std::array descriptor{1, grid, order, order, block, block, 0, 0, static_cast<int>(local.ld)};
+  const std::array descriptor{
+      1, grid, order, order, block, block, 0, 0, static_cast<int>(local.ld)};
   const int one = 1;
   int info = 0;
   MPI_Barrier(MPI_COMM_WORLD);

@@ -45,10 +45,9 @@ std::string on_two_ranks(const Plan& plan) { return plan.mpirun + " -np 2 " + pl
 void measure_tasks(const Plan& plan) {
   // OpenBLAS is only linked here, but its threads would spin through the first tenth of a second.
   const std::string probe = "OPENBLAS_NUM_THREADS=1 " + plan.self + " probe";
-  for (const auto& [shape, full, quick] : {std::tuple("chain", 2'000'000, 2000),
-                                           std::tuple("independent", 2'000'000, 2000),
-                                           std::tuple("stencil", 30'000, 30),
-                                           std::tuple("cholesky_shape", 200, 20)}) {
+  for (const auto& [shape, full, quick] :
+       {std::tuple("chain", 2'000'000, 2000), std::tuple("independent", 2'000'000, 2000),
+        std::tuple("stencil", 30'000, 30), std::tuple("cholesky_shape", 200, 20)}) {
     const Index n = plan.is_quick ? quick : full;
     const auto tasks = static_cast<double>(tasks_in(shape, n));
     for (const int threads : {1, 2}) {
@@ -56,7 +55,8 @@ void measure_tasks(const Plan& plan) {
       std::vector<Contestant> field{
           {"Furl", {""}, {probe + " furl-shape " + arguments}},
           {"OpenMP depend", {""}, {"OMP_PROC_BIND=true " + probe + " openmp-shape " + arguments}}};
-      if (!plan.parsec.empty()) field.push_back({"PaRSEC", {""}, {shell_word(plan.parsec) + " " + arguments}});
+      if (!plan.parsec.empty())
+        field.push_back({"PaRSEC", {""}, {shell_word(plan.parsec) + " " + arguments}});
       report_contest(plan, fmt::format("{}, {} thread{}", shape, threads, threads > 1 ? "s" : ""),
                      field, "ns/task", [&](double seconds) { return seconds * 1e9 / tasks; });
     }
@@ -70,14 +70,16 @@ void measure_potrf(const Plan& plan) {
     return order * (order + 1) * (2 * order + 1) / 6 / seconds / 1e9;
   };
   const std::initializer_list<Index> tiles{256, 384, 512};
-  report_contest(plan, fmt::format("potrf {}, 1 process", n),
-                 {tiled("Furl", plan.self + " probe furl-potrf", n, tiles, 1),
-                  {"threaded LAPACK", {""}, {fmt::format("{} probe lapack-potrf {}", plan.self, n)}}},
-                 "GFlop/s", rate);
+  report_contest(
+      plan, fmt::format("potrf {}, 1 process", n),
+      {tiled("Furl", plan.self + " probe furl-potrf", n, tiles, 1),
+       {"threaded LAPACK", {""}, {fmt::format("{} probe lapack-potrf {}", plan.self, n)}}},
+      "GFlop/s", rate);
   if (plan.mpirun.empty()) return;
   std::vector field{tiled("Furl", on_two_ranks(plan) + " probe furl-potrf", n, tiles, 2)};
   if (plan.has_scalapack) {
-    const std::string command = "OPENBLAS_NUM_THREADS=1 " + on_two_ranks(plan) + " probe scalapack-potrf";
+    const std::string command =
+        "OPENBLAS_NUM_THREADS=1 " + on_two_ranks(plan) + " probe scalapack-potrf";
     field.push_back(tiled("ScaLAPACK", command, n, {64, 128, 192, 256}, 2));
   }
   report_contest(plan, fmt::format("potrf {}, 2 ranks", n), field, "GFlop/s", rate);
@@ -86,8 +88,10 @@ void measure_potrf(const Plan& plan) {
 void measure_memory(const Plan& plan) {
   const Index tasks = plan.is_quick ? 2'000'000 : 100'000'000;
   for (const char* const shape : {"chain", "independent"}) {
-    const Figures run = measure(fmt::format("{} probe furl-shape {} {} 2", plan.self, shape, tasks));
-    plan.report({fmt::format("{}, {} tasks", shape, tasks), "peak", run.at("peak_bytes") / megabyte, "MB"});
+    const Figures run =
+        measure(fmt::format("{} probe furl-shape {} {} 2", plan.self, shape, tasks));
+    plan.report(
+        {fmt::format("{}, {} tasks", shape, tasks), "peak", run.at("peak_bytes") / megabyte, "MB"});
   }
   const Index n = potrf_order(plan);
   const Index tile = 384;
@@ -98,7 +102,8 @@ void measure_memory(const Plan& plan) {
     const std::string work = fmt::format("potrf {}, {}", n, ranks > 1 ? "2 ranks" : "1 process");
     plan.report({work, "peak of a rank", run.at("peak_bytes") / megabyte, "MB"});
     plan.report({work, "its share of the matrix", run.at("share_bytes") / megabyte, "MB"});
-    if (ranks > 1) plan.report({work, "one panel", static_cast<double>(n * tile * 8) / megabyte, "MB"});
+    if (ranks > 1)
+      plan.report({work, "one panel", static_cast<double>(n * tile * 8) / megabyte, "MB"});
   }
 }
 

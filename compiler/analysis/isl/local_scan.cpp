@@ -22,9 +22,9 @@ class Modeller {
     for (const Definition& definition : task_class.definitions) {
       if (!definition.indices.empty()) throw NotAffine{};
       const bool is_ranged = definition.values.kind == Expr::Kind::range;
-      scope.bind(definition.name.text, is_ranged
-                                           ? add_variable(scope, definition.name.text, definition.values)
-                                           : scope.value(definition.values));
+      scope.bind(definition.name.text,
+                 is_ranged ? add_variable(scope, definition.name.text, definition.values)
+                           : scope.value(definition.values));
     }
     if (only_startup) {
       for (const Flow& flow : task_class.flows) remove_waiting(scope, flow);
@@ -126,7 +126,8 @@ std::optional<LocalScan> attempt(const Program& program, const ScanSpelling& spe
 
 std::optional<LocalScan> scan_tasks(const Program& program, const TaskClass& task_class,
                                     const ScanSpelling& spelling) {
-  return attempt(program, spelling, [&](Modeller& model) { return model.tasks(task_class, false); });
+  return attempt(program, spelling,
+                 [&](Modeller& model) { return model.tasks(task_class, false); });
 }
 
 std::optional<LocalScan> scan_startup(const Program& program, const TaskClass& task_class,
@@ -136,7 +137,8 @@ std::optional<LocalScan> scan_startup(const Program& program, const TaskClass& t
 
 std::optional<LocalScan> scan_targets(const Program& program, const BracketIndices& indices,
                                       const Endpoint& target, const ScanSpelling& spelling) {
-  return attempt(program, spelling, [&](Modeller& model) { return model.targets(indices, target); });
+  return attempt(program, spelling,
+                 [&](Modeller& model) { return model.targets(indices, target); });
 }
 
 }  // namespace furl::compiler

@@ -88,10 +88,11 @@ class LoopBuilder {
   [[nodiscard]] std::string text(const isl::ast_expr& expr) const {
     isl_printer* printer = isl_printer_to_str(context_.get().get());
     printer = isl_printer_set_output_format(printer, ISL_FORMAT_C);
-    for (const auto& [op, name] : {std::pair(isl_ast_expr_op_min, "::lesser"),
-                                   std::pair(isl_ast_expr_op_max, "::greater"),
-                                   std::pair(isl_ast_expr_op_fdiv_q, "::floor_divide")}) {
-      printer = isl_ast_expr_op_type_set_print_name(printer, op, (spelling_.helpers + name).c_str());
+    for (const auto& [op, name] :
+         {std::pair(isl_ast_expr_op_min, "::lesser"), std::pair(isl_ast_expr_op_max, "::greater"),
+          std::pair(isl_ast_expr_op_fdiv_q, "::floor_divide")}) {
+      printer =
+          isl_ast_expr_op_type_set_print_name(printer, op, (spelling_.helpers + name).c_str());
     }
     printer = isl_printer_print_ast_expr(printer, expr.get());
     const std::unique_ptr<char, decltype(&std::free)> printed(isl_printer_get_str(printer),
@@ -142,8 +143,8 @@ class LoopBuilder {
     if (level.dimension < 0) loop.step = std::to_string(values.stride(0).num_si());
     loop.body = nest(depth + 1, variable.ge_set(first).intersect(variable.le_set(last)).coalesce());
     if (known.is_subset(exist)) return {loop};
-    const isl::ast_expr condition =
-        isl::manage(isl_ast_build_expr_from_set(align(known, exist).get(), exist.gist(known).release()));
+    const isl::ast_expr condition = isl::manage(
+        isl_ast_build_expr_from_set(align(known, exist).get(), exist.gist(known).release()));
     return {{.kind = Kind::branch, .condition = text(condition), .body = {loop}}};
   }
 
@@ -159,14 +160,15 @@ class LoopBuilder {
     for (const std::string& name : problem_.variables) iterators = iterators.add(id(name));
     const isl::ast_build build = isl::manage(
         isl_ast_build_set_iterators(align(known, points).release(), iterators.release()));
-    const isl::map order = isl::manage(isl_map_reset_tuple_id(points.identity().release(), isl_dim_out));
+    const isl::map order =
+        isl::manage(isl_map_reset_tuple_id(points.identity().release(), isl_dim_out));
     return convert(build.node_from_schedule_map(order));
   }
 
   [[nodiscard]] Nodes convert(const isl::ast_node& node) const {
     if (node.isa<isl::ast_node_block>()) {
       Nodes nodes;
-      node.as<isl::ast_node_block>().children().foreach([&](const isl::ast_node& child) {
+      node.as<isl::ast_node_block>().children().foreach ([&](const isl::ast_node& child) {
         std::ranges::move(convert(child), std::back_inserter(nodes));
       });
       return nodes;
@@ -181,7 +183,8 @@ class LoopBuilder {
     }
     const auto call = node.as<isl::ast_node_user>().expr().as<isl::ast_expr_op>();
     ScanNode point;
-    for (int i = 1; i < static_cast<int>(call.n_arg()); ++i) point.values.push_back(text(call.arg(i)));
+    for (int i = 1; i < static_cast<int>(call.n_arg()); ++i)
+      point.values.push_back(text(call.arg(i)));
     return {point};
   }
 

@@ -18,7 +18,8 @@ struct ScanProblem {
   };
 
   isl::set points;
-  std::vector<std::string> variables;  ///< The parameters of `points` to loop over, outermost first.
+  std::vector<std::string>
+      variables;  ///< The parameters of `points` to loop over, outermost first.
   std::vector<Dimension> affinity;
   /// Start-up tasks that allocate must come in the order in which their author meant them to be
   /// consumed, or their data piles up.

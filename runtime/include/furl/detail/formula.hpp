@@ -42,7 +42,8 @@ constexpr Index range_size(Index first, Index last, Index stride = 1) {
 }
 
 constexpr bool in_range(Index value, Index first, Index last, Index stride = 1) {
-  const bool within = stride > 0 ? first <= value && value <= last : last <= value && value <= first;
+  const bool within =
+      stride > 0 ? first <= value && value <= last : last <= value && value <= first;
   return within && (value - first) % stride == 0;
 }
 

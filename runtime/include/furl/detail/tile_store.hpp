@@ -34,7 +34,9 @@ struct Cyclic {
     if (mine < 0) return 0;
     if (parts == 1) return i;
     const Index into_ours = i % (parts * block) - mine * block;
-    return i / (parts * block) * block + (into_ours < 0 ? 0 : into_ours < block ? into_ours : block);
+    return i / (parts * block) * block + (into_ours < 0       ? 0
+                                          : into_ours < block ? into_ours
+                                                              : block);
   }
 
   /// Our first tile from `i` on. A negative index is let through, for rank_of() to refuse.

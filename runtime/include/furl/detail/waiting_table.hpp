@@ -19,7 +19,8 @@ class WaitingTable {
     SpinLock lock;
 
     /// The link that points to the task, or the null one at which to add() it.
-    Task** find(std::uint64_t hash, const TaskClass& type, const Index* key, std::size_t parameters) {
+    Task** find(std::uint64_t hash, const TaskClass& type, const Index* key,
+                std::size_t parameters) {
       if (size_ >= buckets_.size()) [[unlikely]] {
         grow();
       }

@@ -34,7 +34,8 @@ class Worker : public Scan {
   /// An edge reaches `flow` of a task on this rank. `data` is empty for CTL. Returns the task if
   /// that made it ready, for the caller to add its priority.
   template <std::size_t P, std::size_t F>
-  Task* arrive(int task_class, const Key<P>& key, int flow, Handle data, const Awaited<F>& awaited) {
+  Task* arrive(int task_class, const Key<P>& key, int flow, Handle data,
+               const Awaited<F>& awaited) {
     TaskClass& type = classes_[task_class];
     if (awaited[flow] == 0) [[unlikely]] {
       refuse_arrival(type, key.data(), flow);
@@ -112,7 +113,7 @@ class Worker : public Scan {
   Index base_priority_ = 0;
   TaskList ready_;
   Index ready_count_ = 0;
-  Index made_ = 0;     ///< Frames, since the pool was last told.
+  Index made_ = 0;  ///< Frames, since the pool was last told.
   bool is_receiving_ = false;
   bool sent_ = false;  ///< Since the last progress on the network.
 
