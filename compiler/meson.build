@@ -2,7 +2,7 @@ compiler_include = include_directories('.')
 subdir('syntax')
 subdir('analysis')
 
-# What `furlc build` adds to the C++ compiler's command, so that a program may call MPI and the BLAS.
+# What `furlc build` adds to its command, so that a program may call MPI and the BLAS.
 build_flags = []
 build_libraries = []
 pkg_config = find_program('pkg-config')

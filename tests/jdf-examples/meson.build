@@ -11,7 +11,8 @@ foreach name, line : {
 }
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
   if mpi_dep.found()
-    test(name + ' on 3 ranks', expect_line, args: [line, mpi_run.full_path(), 'shm', '3', examples[name]],
+    test(name + ' on 3 ranks', expect_line,
+      args: [line, mpi_run.full_path(), 'shm', '3', examples[name]],
       suite: 'mpi', is_parallel: false, timeout: 150)
   endif
 endforeach

@@ -47,5 +47,6 @@ foreach binding : ['none', 'core:overload-allowed', 'socket:overload-allowed']
     args: ['shm', '2', '--bind-to', binding, runtime_tests, '[cores]'],
     suite: 'mpi', is_parallel: false, timeout: 150)
 endforeach
-test('cores under taskset', find_program('under-taskset'), args: [mpi_run.full_path(), runtime_tests],
+test('cores under taskset', find_program('under-taskset'),
+  args: [mpi_run.full_path(), runtime_tests],
   suite: 'mpi', is_parallel: false, timeout: 150)
