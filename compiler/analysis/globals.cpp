@@ -45,6 +45,15 @@ void read_declaration(Global& global, Diagnostics& diagnostics) {
         find_property(global.properties, "type")->value.location,
         fmt::format("a collection cannot be passed by value; write \"{}&\"", global.type));
   }
+  if (global.type.ends_with(']')) {
+    diagnostics.error(find_property(global.properties, "type")->value.location,
+                      "an array cannot be copied into a graph; use std::array or a pointer");
+  }
+  if (type.is_reference && global.initial && global.initial->kind != Expr::Kind::name) {
+    diagnostics.error(
+        global.initial->location,
+        "the default of a reference must be a name, or it would refer to a temporary");
+  }
   if (global.hidden && type.is_reference && !global.initial) {
     diagnostics.error(global.name.location,
                       fmt::format("'{}' is a hidden reference, so it needs a default; a pointer "

@@ -1,5 +1,7 @@
 #include "analysis/resolver.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "analysis/cpp_type.hpp"
@@ -119,6 +121,10 @@ std::string Resolver::why_unknown(const std::string& name) const {
   }
   if (task_class_ != nullptr && index_of(task_class_->flows, name) >= 0) {
     return fmt::format("'{}' is a flow, and a formula cannot depend on data", name);
+  }
+  if (std::ranges::count(program_->template_parameters, name) > 0) {
+    return fmt::format("'{0}' is a template parameter, which a formula takes in quotes: \"{0}\"",
+                       name);
   }
   Words candidates = names_of(program_->globals);
   candidates.resize(visible_globals_);

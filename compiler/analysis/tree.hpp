@@ -47,6 +47,11 @@ inline bool has_endpoint(const Dependency& dependency, Endpoint::Kind kind) {
          (dependency.otherwise && dependency.otherwise->kind == kind);
 }
 
+/// Inline C, or C++ in quotes.
+inline bool is_cpp(const Expr& expr) {
+  return expr.kind == Expr::Kind::code || expr.kind == Expr::Kind::string;
+}
+
 inline bool has_input(const Flow& flow) {
   for (const Dependency& dependency : flow.dependencies) {
     if (dependency.is_input) return true;

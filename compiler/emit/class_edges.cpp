@@ -24,6 +24,19 @@ bool needs_loop_to_count(const Dependency& input) {
                             (input.otherwise && !input.otherwise->indices.empty()));
 }
 
+bool is_a_target(const Program& program, const TaskClass& target) {
+  bool found = false;
+  for (const TaskClass& source : program.classes) {
+    for (const Flow& flow : source.flows) {
+      for_each_endpoint(flow, [&](const Dependency& dependency, const Endpoint& far) {
+        found |=
+            !dependency.is_input && far.kind == to_task && &program.classes[far.target] == &target;
+      });
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 // Writes the dependency's indices and guard around `action`, for its endpoints of that kind.
@@ -106,12 +119,59 @@ void ClassWriter::write_awaited() {
   out_.close();
 }
 
+// A condition on the sender. Bracket indices would need a loop for each edge, and are not compared.
+std::string ClassWriter::is_sender(const Endpoint& source, bool has_indices) {
+  const TaskClass& peer = program_.classes[source.target];
+  std::string test = out_.format("$sender.is({}, {})", names_.part(peer.name.text, "class"),
+                                 flow_constant(names_, peer, peer.flows[source.target_flow]));
+  for (std::size_t i = 0; i < source.arguments.size() && !has_indices; ++i) {
+    const Expr& argument = source.arguments[i];
+    test +=
+        is_range(argument)
+            ? out_.format(" && $rt::in_range($sender.key[{}], {})", i, formulas_.bounds(argument))
+            : out_.format(" && $sender.key[{}] == {}", i, formulas_.operand(argument));
+  }
+  return test;
+}
+
+// Without this test a wrong output would hand a task another's data, or run it twice, in silence.
+void ClassWriter::write_expects() {
+  open_function(out_.format("bool {}(const $rt::Sender& $sender, int $flow, ", part("expects")),
+                true);
+  declare_locals();
+  for (const Flow* const flow : flows_) {
+    if (!has_endpoint(*flow, true, to_task)) continue;
+    out_.open("if ($flow == {})", flow_constant(names_, class_, *flow));
+    if (flow->access != Access::control) {
+      const auto matches = [&](const Dependency& /*input*/, const Endpoint& source) {
+        return source.kind == to_task ? is_sender(source, false) : "false";
+      };
+      out_.line("return {};", choose_input(*flow, matches, "false"));
+    }
+    for (const Dependency& input : flow->dependencies) {
+      if (!input.is_input || flow->access != Access::control) continue;
+      const bool has_indices = needs_loop_to_count(input);
+      const auto accept = [&](const Endpoint& source) {
+        out_.line("if ({}) return true;", is_sender(source, has_indices));
+      };
+      if (has_indices) {
+        for (const Endpoint* const source : endpoints_of(input)) accept(*source);
+      } else {
+        for_each_branch(input, to_task, accept);
+      }
+    }
+    out_.close();
+  }
+  out_.line("return false;");
+  out_.close();
+}
+
 // What an edge does at its target.
 void ClassWriter::write_reach() {
-  const auto waits = [](const Flow* flow) { return has_endpoint(*flow, true, to_task); };
-  if (std::ranges::none_of(flows_, waits)) return;
-  open_function(out_.format("void {}($rt::Worker& $worker, int $flow, $rt::Handle& $data, "
-                            "bool $last_use, ",
+  if (!is_a_target(program_, class_)) return;
+  write_expects();
+  open_function(out_.format("void {}($rt::Worker& $worker, const $rt::Sender& $sender, int $flow, "
+                            "$rt::Handle& $data, bool $last_use, ",
                             part("reach")),
                 true);
   const std::string key = key_names();
@@ -119,6 +179,8 @@ void ClassWriter::write_reach() {
   out_.line("if (!{}({})) return;", part("exists"), key);
   out_.line("if (!$worker.stays_here({}({}), $data)) return;", part("rank"), key);
   out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key);
+  out_.line("if (!{}($sender, $flow, {})) $worker.refuse_arrival({}, $key.data(), $flow);",
+            part("expects"), key, part("class"));
   const bool is_gather = std::ranges::any_of(class_.flows, [](const Flow& flow) {
     return std::ranges::any_of(flow.dependencies, needs_loop_to_count);
   });
@@ -140,7 +202,7 @@ void ClassWriter::write_reach() {
 void ClassWriter::write_reach_call(const Endpoint& target, const std::string& last_use,
                                    const std::string& arguments) {
   const TaskClass& peer = program_.classes[target.target];
-  out_.line("{}($worker, {}, $data, {}, {});", names_.part(peer.name.text, "reach"),
+  out_.line("{}($worker, $sender, {}, $data, {}, {});", names_.part(peer.name.text, "reach"),
             flow_constant(names_, peer, peer.flows[target.target_flow]), last_use, arguments);
 }
 
@@ -203,6 +265,9 @@ void ClassWriter::write_outputs(const Flow& flow) {
                             part("send_" + flow.name.text)),
                 true);
   declare_locals();
+  out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key_names());
+  out_.line("const $rt::Sender $sender{{{}, {}, $key.data()}};", part("class"),
+            flow_constant(names_, class_, flow));
   std::vector<const Dependency*> singles;
   for (const Dependency& output : flow.dependencies) {
     if (output.is_input || !has_endpoint(output, to_task)) continue;

@@ -16,7 +16,7 @@ bool has_outputs(const Flow& flow) {
 
 // Inline C and indices can make equal text mean different things, so they are never the same.
 bool is_same(const Expr& a, const Expr& b) {
-  if (a.kind == Expr::Kind::code || a.scope == Scope::index) return false;
+  if (is_cpp(a) || a.scope == Scope::index) return false;
   return a.kind == b.kind && a.value == b.value && a.text == b.text && a.members == b.members &&
          a.op == b.op && a.scope == b.scope && std::ranges::equal(a.operands, b.operands, is_same);
 }
@@ -96,8 +96,10 @@ std::string ClassWriter::acquisition(const Flow& flow) {
     }
     const std::string tile = element(flow, source);
     if (reads) {
-      const bool must_hold = has_outputs(flow) || writes_an_element(class_);
-      return out_.format("$rt::{}({}, {})", must_hold ? "read" : "peek", slot, tile);
+      const char* const how = has_outputs(flow)           ? "read"
+                              : writes_an_element(class_) ? "hold"
+                                                          : "peek";
+      return out_.format("$rt::{}({}, {})", how, slot, tile);
     }
     if (flow.in_place) return out_.format("$rt::take_in_place({}, {})", slot, tile);
     return out_.format("$rt::take({}, {}, $worker.hidden_copies)", slot, tile);

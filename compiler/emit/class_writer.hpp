@@ -58,6 +58,8 @@ class ClassWriter {
   void for_each_target(const Endpoint& endpoint, const TargetAction& action);
   std::string choose_input(const Flow& flow, const InputText& text, const std::string& none);
   void write_awaited();
+  std::string is_sender(const Endpoint& source, bool has_indices);
+  void write_expects();
   void write_reach();
   void write_type_check(const Flow& flow, const Endpoint& target);
   void write_outputs(const Flow& flow);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/tree.hpp"
+
 namespace furl::compiler {
 namespace {
 
@@ -96,11 +98,7 @@ FormulaPrinter::Printed FormulaPrinter::print(const Expr& expr) {
       return {std::to_string(expr.value), expr.value < 0 ? Binding::loose : Binding::tight, false};
     case Expr::Kind::name:
       return print_name(expr);
-    case Expr::Kind::string: {
-      std::string pasted = expr.text;
-      std::ranges::replace(pasted, '\n', ' ');
-      return {fmt::format("{}({})", helper("wide"), pasted)};
-    }
+    case Expr::Kind::string:
     case Expr::Kind::code:
       return {call_inline_code(expr)};
     case Expr::Kind::negate: {
@@ -179,7 +177,14 @@ FormulaPrinter::Printed FormulaPrinter::print_arithmetic(const Expr& expr) {
 }
 
 std::string FormulaPrinter::call_inline_code(const Expr& expr) {
-  if (in_constructor_) return fmt::format("[&]() -> furl::Index {{ {}\n}}()", expr.text);
+  if (in_constructor_) {
+    if (expr.kind == Expr::Kind::string) return fmt::format("{}({})", helper("wide"), expr.text);
+    return fmt::format("[&]() -> furl::Index {{ {}\n}}()", expr.text);
+  }
+  for (const std::string& word : words_of(expr.text)) {
+    const int mentioned = index_of(program_.globals, word);
+    if (mentioned >= 0 && program_.globals[mentioned].dimensions == 0) mentioned_.insert(word);
+  }
   std::vector<std::string> parameters;
   std::vector<std::string> values;
   for (auto variable = variables_.begin(); variable != variables_.end(); ++variable) {
@@ -200,7 +205,12 @@ void FormulaPrinter::write_inline_code(CodeWriter& out) const {
   for (const InlineCode& code : inline_code_) {
     out.blank();
     out.open("furl::Index {}({}) const", code.function, join(code.parameters));
-    out.user_code(code.expr->text, code.expr->location);
+    const bool is_quoted = code.expr->kind == Expr::Kind::string;
+    Location start = code.expr->location;
+    start.column += is_quoted ? 1 : 0;
+    if (is_quoted) out.line("return $rt::wide(");
+    out.user_code(code.expr->text, start);
+    if (is_quoted) out.line(");");
     out.close();
   }
 }

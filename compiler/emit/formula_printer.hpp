@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ class FormulaPrinter {
 
   /// The globals and their members that the formulas printed so far have used, by their text.
   [[nodiscard]] const std::map<std::string, const Expr*>& sizes() const { return sizes_; }
+  /// The globals, other than collections, whose names occur in their inline C.
+  [[nodiscard]] const std::set<std::string>& mentioned() const { return mentioned_; }
   /// Writes a member function for each piece of inline C printed so far.
   void write_inline_code(CodeWriter& out) const;
 
@@ -78,6 +81,7 @@ class FormulaPrinter {
   const TaskClass* task_class_ = nullptr;
   std::vector<Variable> variables_;
   std::map<std::string, const Expr*> sizes_;
+  std::set<std::string> mentioned_;
   std::vector<InlineCode> inline_code_;
   bool in_constructor_ = false;
 };

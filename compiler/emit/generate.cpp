@@ -170,6 +170,10 @@ class Generator {
       }
     }
     out.stop_blaming();
+    for (const std::string& name : formulas_.mentioned()) {
+      if (formulas_.sizes().contains(name)) continue;
+      out.line("$signature.size_if_integer({}, {});", string_literal(name), names_.user(name));
+    }
     auto condition = assumed.begin();
     for (const Assumption& assumption : program_.assumptions) {
       out.line("$signature.assume({}, {}, {}, {});", *condition++, string_literal(assumption.text),

@@ -12,8 +12,8 @@ std::string cpp_type(const Global& global) {
     const std::vector<std::string> indices(global.dimensions, "furl::Index");
     return fmt::format("furl::detail::UntypedCollection<{}>", join(indices));
   }
-  // A name cannot simply follow the type of an array or of a pointer to a function.
-  const bool wraps_name = global.type.ends_with(')') || global.type.ends_with(']');
+  // A name cannot simply follow the type of a pointer to a function.
+  const bool wraps_name = global.type.ends_with(')');
   return wraps_name ? fmt::format("std::type_identity_t<{}>", global.type) : global.type;
 }
 

@@ -31,7 +31,10 @@ bool looks_like_macro(const std::string& name) {
   const bool has_lower_case =
       std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
   return (!has_lower_case && name.size() > 1) || name.starts_with('_') ||
-         is_among(" I complex errno h_errno linux unix stdin stdout stderr sched_priority ", name);
+         is_among(
+             " I alloca assert complex errno h_errno linux offsetof sa_handler sched_priority "
+             "stdin stdout stderr unix ",
+             name);
 }
 
 bool is_word_character(char c) {
@@ -39,6 +42,16 @@ bool is_word_character(char c) {
 }
 
 }  // namespace
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  for (const auto* end = text.begin(); end != text.end();) {
+    const auto* const start = std::find_if(end, text.end(), is_word_character);
+    end = std::find_if_not(start, text.end(), is_word_character);
+    words.emplace_back(start, end);
+  }
+  return words;
+}
 
 Names::Names(const Program& program, std::string_view source)
     : graph_name_(program.graph_name.substr(program.graph_name.rfind(':') + 1)) {
@@ -48,10 +61,7 @@ Names::Names(const Program& program, std::string_view source)
     for (const Flow& flow : task_class.flows) declared_.insert(flow.name.text);
   }
   std::string previous;
-  for (const auto* at = source.begin(); at != source.end();) {
-    const auto* const start = std::find_if(at, source.end(), is_word_character);
-    at = std::find_if_not(start, source.end(), is_word_character);
-    std::string word(start, at);
+  for (std::string& word : words_of(source)) {
     if (previous == "define") defined_.insert(word);
     previous = *taken_.insert(std::move(word)).first;
   }

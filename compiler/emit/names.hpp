@@ -5,10 +5,14 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "syntax/ast.hpp"
 
 namespace furl::compiler {
+
+/// The runs of letters, digits and underscores.
+std::vector<std::string> words_of(std::string_view text);
 
 class Names {
  public:

@@ -26,7 +26,7 @@ Source make_source(std::string path, std::string text) {
   std::size_t kept = 0;
   for (std::size_t i = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
        i < text.size(); ++i) {
-    if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i];
+    if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }
   text.resize(kept);
   return {std::move(path), std::move(text)};

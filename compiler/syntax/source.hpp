@@ -12,7 +12,7 @@ struct Source {
   std::string text;
 };
 
-/// Strips a byte-order mark and turns CRLF into LF, so that later passes see one kind of text.
+/// Strips a byte-order mark and turns line ends into LF, so that later passes see one kind of text.
 Source make_source(std::string path, std::string text);
 
 /// Throws std::runtime_error, naming the file and the cause, if it cannot be read as text.

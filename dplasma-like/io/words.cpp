@@ -46,6 +46,10 @@ std::string with_c_exponent(std::string_view fortran) {
   std::string text(fortran);
   std::ranges::replace_if(
       text, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  // An exponent of three digits pushes the letter out: 1.0+100.
+  const std::size_t sign = text.find_first_of("+-", 1);
+  const bool lacks_letter = text.find_first_of("eE") == std::string::npos && text.find('.') < sign;
+  if (lacks_letter && sign != std::string::npos && sign + 4 == text.size()) text.insert(sign, "e");
   return text;
 }
 

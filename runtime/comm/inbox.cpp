@@ -15,7 +15,8 @@ Inbox::Inbox(Channel& channel, Outbox& outbox)
 
 Index Inbox::small_bytes() const {
   constexpr Index usual_frame_bytes = 256;  // With the header of a small payload.
-  return pool_.live_frames() * usual_frame_bytes + small_payloads_->load(std::memory_order_relaxed);
+  return pool_.live_frames() * usual_frame_bytes + outbox_.forwarded_bytes() +
+         small_payloads_->load(std::memory_order_relaxed);
 }
 
 // One tile always fits, however large.
@@ -102,10 +103,11 @@ void Inbox::accept(const Offer& offer) {
 void Inbox::deliver(int rank, const Activation& activation, std::span<const Index> key,
                     std::span<const int> below, detail::Handle data) {
   if (pool_.has_failed()) return;
-  if (!below.empty()) outbox_.add(activation, key, data, below);
+  if (!below.empty()) outbox_.forward(activation, key, data, below);
   pool_.engine.guest().receive(pool_, activation.task_class, key.data(), activation.output,
                                std::move(data));
-  if (activation.write_back_token != 0) {
+  // Not after a failure: this rank may have reported long ago, and the writer would then succeed.
+  if (activation.write_back_token != 0 && !pool_.has_failed()) {
     channel_.post(rank, Kind::landed, activation.write_back_token);
   }
 }

@@ -19,8 +19,18 @@ Index cost_of_offering(const detail::Datum& datum) {
 Outbox::Outbox(Channel& channel)
     : channel_(channel), configuration_(channel.pool.engine.configuration()) {}
 
-void Outbox::add(Activation activation, std::span<const Index> key, const detail::Handle& data,
-                 std::span<const int> below) {
+void Outbox::add(const Activation& activation, std::span<const Index> key,
+                 const detail::Handle& data, std::span<const int> below) {
+  queue(activation, key, data, below, false);
+}
+
+void Outbox::forward(const Activation& activation, std::span<const Index> key,
+                     const detail::Handle& data, std::span<const int> below) {
+  queue(activation, key, data, below, true);
+}
+
+void Outbox::queue(Activation activation, std::span<const Index> key, const detail::Handle& data,
+                   std::span<const int> below, bool is_forwarded) {
   using Payload = Activation::Payload;
   if (data) {
     activation.extent = data->extent;
@@ -29,29 +39,33 @@ void Outbox::add(Activation activation, std::span<const Index> key, const detail
   }
   const std::lock_guard lock(lock_);
   for_each_child(configuration_.broadcast, below, [&](int child, std::span<const int> descendants) {
-    append(child, activation, key, data, descendants);
+    const Index bytes = append(child, activation, key, data, descendants);
+    if (!is_forwarded) return;
+    peers_[child].batches.back().forwarded_bytes += bytes;
+    forwarded_bytes_ += bytes;
   });
   has_news_.store(true, std::memory_order_relaxed);
 }
 
-void Outbox::append(int rank, Activation activation, std::span<const Index> key,
-                    const detail::Handle& data, std::span<const int> below) {
-  std::deque<Bytes>& batches = peers_[rank].batches;
+// Returns the bytes by which the rank's last batch has grown.
+Index Outbox::append(int rank, Activation activation, std::span<const Index> key,
+                     const detail::Handle& data, std::span<const int> below) {
+  std::deque<Batch>& batches = peers_[rank].batches;
   if (batches.empty()) ranks_with_batches_.push_back(rank);
-  if (batches.empty() || batches.back().size() >= full_batch_bytes) {
+  if (batches.empty() || batches.back().bytes.size() >= full_batch_bytes) {
     batches.emplace_back();
     if (!spare_buffers_.empty()) {
-      batches.back() = std::move(spare_buffers_.back());
+      batches.back().bytes = std::move(spare_buffers_.back());
       spare_buffers_.pop_back();
     }
   }
-  Bytes& batch = batches.back();
-  Index cost = -std::ssize(batch);
+  Bytes& batch = batches.back().bytes;
+  const Index size_before = std::ssize(batch);
   if (batch.empty()) channel_.begin(batch, Kind::activations);
   if (activation.payload == Activation::Payload::offered) {
     activation.offer = ++offers_made_;
     offers_.emplace(activation.offer, Offer{data.share(), rank});
-    cost += cost_of_offering(*data);
+    backlog_.fetch_add(cost_of_offering(*data), std::memory_order_relaxed);
   }
   activation.ranks_below = static_cast<std::int32_t>(below.size());
   write(batch, activation);
@@ -61,9 +75,10 @@ void Outbox::append(int rank, Activation activation, std::span<const Index> key,
     std::byte* const room = extend(batch, static_cast<std::size_t>(data->extent.bytes()));
     data::copy_entries(data->extent, data->host, {.data = room, .ld = data->extent.rows});
   }
-  backlog_.fetch_add(cost + std::ssize(batch), std::memory_order_relaxed);
+  backlog_.fetch_add(std::ssize(batch) - size_before, std::memory_order_relaxed);
   tiles_sent_ += data ? 1 : 0;
   bytes_sent_ += activation.extent.bytes();
+  return std::ssize(batch) - size_before;
 }
 
 void Outbox::accepted(const Accept& accept) { accepted_.push_back(accept); }
@@ -81,7 +96,8 @@ bool Outbox::post_batches() {
   std::erase_if(ranks_with_batches_, [&](int rank) {
     Peer& peer = peers_[rank];
     while (!peer.batches.empty() && peer.uncredited_bytes < channel_.credit_bytes()) {
-      Bytes& batch = peer.batches.front();
+      auto& [batch, forwarded] = peer.batches.front();
+      forwarded_bytes_ -= forwarded;
       peer.uncredited_bytes += std::ssize(batch) - Index{sizeof(Header)};
       backlog_.fetch_sub(std::ssize(batch), std::memory_order_relaxed);
       channel_.post(rank, std::move(batch));

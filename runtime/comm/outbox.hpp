@@ -20,13 +20,18 @@ class Outbox {
   explicit Outbox(Channel& channel);
 
   /// Queues an output for the ranks `below`, along the broadcast tree. Any thread may call this.
-  void add(Activation activation, std::span<const Index> key, const detail::Handle& data,
+  void add(const Activation& activation, std::span<const Index> key, const detail::Handle& data,
            std::span<const int> below);
 
   /// The memory that queued messages and unsent payloads keep alive.
   [[nodiscard]] Index backlog_bytes() const { return backlog_.load(std::memory_order_relaxed); }
 
   // The rest needs mpi_lock().
+  /// As add(), for what came from another rank.
+  void forward(const Activation& activation, std::span<const Index> key, const detail::Handle& data,
+               std::span<const int> below);
+  /// Of those, the bytes still queued. No producer here could be held back for them.
+  [[nodiscard]] Index forwarded_bytes() const { return forwarded_bytes_; }
   void accepted(const Accept& accept);
   void credited(int rank, Index bytes);
   /// Sends what may be sent. True if there was something.
@@ -36,8 +41,13 @@ class Outbox {
   void count_sent() const;
 
  private:
+  struct Batch {
+    Bytes bytes;
+    Index forwarded_bytes = 0;
+  };
+
   struct Peer {
-    std::deque<Bytes> batches;
+    std::deque<Batch> batches;
     Index uncredited_bytes = 0;
   };
 
@@ -46,8 +56,10 @@ class Outbox {
     int rank;
   };
 
-  void append(int rank, Activation activation, std::span<const Index> key,
-              const detail::Handle& data, std::span<const int> below);
+  void queue(Activation activation, std::span<const Index> key, const detail::Handle& data,
+             std::span<const int> below, bool is_forwarded);
+  Index append(int rank, Activation activation, std::span<const Index> key,
+               const detail::Handle& data, std::span<const int> below);
   bool post_batches();
   void send_payload(const Accept& accept);
 
@@ -55,6 +67,7 @@ class Outbox {
   const core::Configuration& configuration_;
   std::deque<Accept> accepted_;
   int in_flight_ = 0;
+  Index forwarded_bytes_ = 0;
 
   // The lock guards the rest. The atomics may be read without it, as hints.
   std::mutex lock_;

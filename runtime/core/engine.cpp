@@ -102,7 +102,7 @@ void Engine::leave_network() noexcept {
     Pool meeting(*this, Pool::Purpose::last_meeting, "destroying its context");
     network_->open(meeting);
     meeting.wait();
-    all_came = !meeting.has_failed();
+    all_came = meeting.has_succeeded();
   }
   network_->close();
 }

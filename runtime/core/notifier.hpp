@@ -61,13 +61,12 @@ class Notifier {
   void wake_all() { wake(true); }
 
  private:
+  // Under the lock throughout, or a worker that parks just now could take the signal and sleep on.
   void wake(bool all) {
-    {
-      const std::lock_guard lock(lock_);
-      wakes_.fetch_add(1, std::memory_order_release);
-      if (sleeping_ == 0) return;
-      wake_under_way_.store(true, std::memory_order_relaxed);
-    }
+    const std::lock_guard lock(lock_);
+    wakes_.fetch_add(1, std::memory_order_release);
+    if (sleeping_ == 0) return;
+    wake_under_way_.store(true, std::memory_order_relaxed);
     all ? woken_.notify_all() : woken_.notify_one();
   }
 

@@ -140,7 +140,7 @@ void Pool::discard_leftovers(Worker& worker) {
   for (Task* const task : leftovers) worker.discard(task);
 }
 
-void Pool::finish(Worker& worker, const std::optional<std::string>& verdict) {
+void Pool::finish(Worker& worker, std::optional<std::string> error) {
   if (has_failed()) discard_leftovers(worker);
   startups_.clear();
   blas_.reset();
@@ -149,7 +149,7 @@ void Pool::finish(Worker& worker, const std::optional<std::string>& verdict) {
                         .points_visited = points_visited_.load(std::memory_order_relaxed) +
                                           startup_scan_.take_visited()});
   const std::lock_guard lock(lock_);
-  if (verdict) failure_.text = *verdict;
+  error_ = std::move(error);
   finished_.store(true, std::memory_order_release);
   finishing_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
 }
@@ -161,12 +161,12 @@ void Pool::wait() {
 }
 
 void Pool::throw_if_failed() const {
-  if (!has_failed()) return;
-  if (!cause_) throw Error(failure_.text);
+  if (has_succeeded()) return;
+  if (!cause_) throw Error(*error_);
   try {
     std::rethrow_exception(cause_);
   } catch (...) {
-    std::throw_with_nested(Error(failure_.text));
+    std::throw_with_nested(Error(*error_));
   }
 }
 

@@ -86,13 +86,14 @@ class Pool {
   [[nodiscard]] bool has_failed() const { return failed_.load(std::memory_order_acquire); }
   [[nodiscard]] Failure failure() const;
 
-  /// Ends an idle pool, which its waiter may destroy at once. `verdict` is the failure that the
-  /// ranks agreed on.
-  void finish(Worker& worker, const std::optional<std::string>& verdict = {});
+  /// Ends an idle pool, which its waiter may destroy at once. `error` is what all ranks agreed on,
+  /// and overrules a failure that came too late for them to hear of.
+  void finish(Worker& worker, std::optional<std::string> error);
   [[nodiscard]] bool is_finished() const { return finished_.load(std::memory_order_acquire); }
 
   void wait();
-  /// After wait().
+  // After wait().
+  [[nodiscard]] bool has_succeeded() const { return !error_; }
   void throw_if_failed() const;
 
  private:
@@ -118,6 +119,7 @@ class Pool {
   std::atomic<bool> failed_{false};
   Failure failure_;
   std::exception_ptr cause_;
+  std::optional<std::string> error_;
   std::atomic<bool> finished_{false};
   std::condition_variable finishing_;
 };

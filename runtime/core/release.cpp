@@ -24,8 +24,8 @@ namespace {
 Worker::Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table)
     : Scan(rank), frames_(depot), table_(&table), is_destination_(ranks) {}
 
-void Worker::refuse_arrival(const TaskClass& type, const Index* key, int flow) {
-  refuse(type, key, flow, "waits for no task there");
+void Worker::refuse_arrival(int task_class, const Index* key, int flow) const {
+  refuse(classes_[task_class], key, flow, "does not name it as an input");
 }
 
 void Worker::refuse_surplus(const TaskClass& type, const Index* key, int flow) {
@@ -36,7 +36,7 @@ Task* Worker::arrive_at_gather(int task_class, const Index* key, int flow, Handl
   TaskClass& type = classes_[task_class];
   const auto count_inputs = [&] {
     const Index inputs = core::count_inputs(type, key);
-    if (inputs == 0) refuse_arrival(type, key, flow);
+    if (inputs == 0) refuse_arrival(task_class, key, flow);
     return inputs;
   };
   return meet(type, key, type.info->parameters, type.info->flows.size(), flow, data,

@@ -38,6 +38,13 @@ void Worker::report() {
               .tasks = std::exchange(done_, 0),
               .hidden_copies = std::exchange(hidden_copies, 0),
               .points_visited = take_visited()});
+  // An edge that is sent twice runs its successors twice, and that may never end.
+  if (pool_->tasks_done() > pool_->expected) {
+    pool_->fail({Failure::Kind::tasks_missing,
+                 fmt::format("{}: more tasks ran than the graph has; is an edge sent twice, or do "
+                             "bracket indices repeat a value?",
+                             pool_->graph.info->file)});
+  }
 }
 
 void Worker::leave() {
@@ -47,7 +54,7 @@ void Worker::leave() {
   const bool is_alone = pool.link == nullptr;
   if (!pool.drop_activity(credit_) || !is_alone) return;
   if (!pool.has_failed() && !pool.is_complete()) explain_stall(pool);
-  pool.finish(*this);
+  pool.finish(*this, pool.has_failed() ? std::optional(pool.failure().text) : std::nullopt);
 }
 
 Task* Worker::publish(bool is_free) {

@@ -1,7 +1,10 @@
 // The rules by which tasks share a collection's element, so that each sees the value that its
-// producer made. An element with no holder is at rest. A writer borrows it (`kept` is cleared) and
-// a write-back returns it. A value that arrives while others hold the element waits as its
-// `successor` (`outdated` is set), since waiting for the readers could deadlock.
+// producer made.
+//
+// A writer borrows the element, which clears `kept`, and a write-back returns it. Waiting for the
+// holders of an old value could deadlock. So when the element must change while it is held, it is
+// marked `outdated` and a stand-in takes its place in every respect, until both are free and the
+// stand-in's entries are copied home.
 #include <fmt/core.h>
 
 #include <array>
@@ -15,138 +18,143 @@
 namespace furl::detail {
 namespace {
 
-using data::Temporary;
+using State = std::uint64_t;
+constexpr State refused = ~State{0};
 
-// Guards an element's successor, its `outdated` flag, and copies into it. Handles are never
-// dropped under it, since that may take another element's.
+// Guards an element's `outdated` flag, its stand-in, the stand-in's last hold, and copies into the
+// element. Handles are never dropped under it, since that may take another element's.
 std::mutex& lock_of(const Element& element) {
   static std::array<std::mutex, 251> locks;
   return locks[reinterpret_cast<std::uintptr_t>(&element) / sizeof(Element) % locks.size()];
 }
 
-// Replaces the state by `change(state)` unless that is 0. Acquire and release, as for a hold.
+// Acquire and release throughout, as for any hold.
+bool is_held(const Datum& datum) {
+  return (datum.state.load(std::memory_order_acquire) & Datum::holders) != 0;
+}
+
+// Replaces the state of a datum that is not outdated by `change(state)`, unless that is `refused`.
 template <typename F>
-bool try_change(Element& element, F change) {
-  std::uint64_t state = element.state.load(std::memory_order_acquire);
-  while (const std::uint64_t changed = change(state)) {
-    if (element.state.compare_exchange_weak(state, changed, std::memory_order_acq_rel)) return true;
+bool try_change(Datum& datum, F change) {
+  State state = datum.state.load(std::memory_order_acquire);
+  while ((state & Datum::outdated) == 0 && change(state) != refused) {
+    if (datum.state.compare_exchange_weak(state, change(state), std::memory_order_acq_rel)) {
+      return true;
+    }
   }
   return false;
 }
 
-// Holds the element's current value. `add` gives the element's state with one more holder.
-template <typename F>
-Handle hold_current(Element& element, F add) {
-  const auto unless_outdated = [&](std::uint64_t state) {
-    return (state & Datum::outdated) != 0 ? 0 : add(state);
-  };
-  while (!try_change(element, unless_outdated)) {
-    const std::lock_guard lock(lock_of(element));
-    if (element.successor) return element.successor.share();
-  }
-  return Handle(&element);
+// Holds whichever datum has the element's value, with those of its flags set and cleared.
+Handle hold_current(Element& element, State set, State cleared) {
+  const auto add_holder = [&](State state) { return ((state | set) & ~cleared) + 1; };
+  if (try_change(element, add_holder)) return Handle(&element);
+  const std::lock_guard lock(lock_of(element));
+  Datum& current = element.stand_in != nullptr ? *element.stand_in : element;
+  try_change(current, add_holder);
+  return Handle(&current);
 }
 
-// Under the element's lock, with no holder left.
+// The next five need the element's lock.
+
+// If tasks still hold the stand-in, the last of them frees it.
+void dismiss_stand_in(Element& element) {
+  Datum* const former = std::exchange(element.stand_in, nullptr);
+  if (former != nullptr && !is_held(*former)) data::destroy(*former);
+}
+
+// `copy` must not be shared yet.
+void appoint_stand_in(Element& element, Datum& copy) {
+  dismiss_stand_in(element);
+  copy.home = &element;
+  element.stand_in = &copy;
+  element.state.fetch_or(Datum::outdated, std::memory_order_acq_rel);
+}
+
+// True if nobody holds the element. It is then outdated, so that nobody can come to.
+bool close_if_free(Element& element) {
+  if (element.stand_in != nullptr) return !is_held(element);
+  return try_change(element, [](State state) {
+    return (state & Datum::holders) != 0 ? refused : Datum::outdated;
+  });
+}
+
+// For an outdated element that nobody holds.
 void overwrite(Element& element, const Datum& value) {
   data::copy_entries(element.extent, value.host, element.host);
+  element.written_on_host();
+  dismiss_stand_in(element);
   element.state.store(Datum::kept, std::memory_order_release);
 }
 
-// Under the element's lock. Returns the successor that `value` supersedes, for the caller to drop.
-Handle store(Element& element, const Handle& value) {
-  element.written_on_host();
-  const bool held = try_change(element, [](std::uint64_t state) {
-    return (state & Datum::holders) == 0 ? 0 : state | Datum::outdated;
-  });
-  if (!held) overwrite(element, *value);
-  return std::exchange(element.successor, held ? value.share() : Handle());
+void settle_if_free(Element& element) {
+  if (element.stand_in == nullptr || is_held(element) || is_held(*element.stand_in)) return;
+  overwrite(element, *element.stand_in);
 }
 
-void settle(Element& element) {
-  Handle value;
-  const std::lock_guard lock(lock_of(element));
-  const bool held = (element.state.load(std::memory_order_acquire) & Datum::holders) != 0;
-  if (held || !element.successor) return;
-  value = std::move(element.successor);
-  overwrite(element, *value);
-}
-
-void send_home(Temporary& copy, Element& home) {
-  copy.state.store(1, std::memory_order_relaxed);  // Nobody else can reach it now.
-  const Handle value(&copy);
-  Handle superseded;
-  const std::lock_guard lock(lock_of(home));
-  if (home.version() != copy.home_version) return;
-  superseded = store(home, value);
-}
-
-void set_home(Datum& copy, Element* home, std::uint64_t version) {
-  auto& temporary = static_cast<Temporary&>(copy);
-  temporary.home_version = version;
-  temporary.home.store(home, std::memory_order_relaxed);  // Not yet shared.
-}
-
-// A copy of a borrowed element, or of its stand-in, becomes the stand-in.
-void inherit_home(Datum& copy, Datum& source) {
-  if (source.is_element) {
-    auto& element = static_cast<Element&>(source);
-    const std::lock_guard lock(lock_of(element));
-    const bool borrowed = (element.state.load(std::memory_order_acquire) & ~Datum::holders) == 0;
-    if (borrowed) set_home(copy, &element, element.version());
-  } else {
-    auto& before = static_cast<Temporary&>(source);
-    set_home(copy, before.home.exchange(nullptr, std::memory_order_relaxed), before.home_version);
-  }
+Element* element_behind(Datum& datum) {
+  return datum.is_element ? &static_cast<Element&>(datum) : datum.home;
 }
 
 }  // namespace
 
 void last_holder_left(Datum& datum) noexcept {
-  if (datum.is_element) {
-    const bool outdated = (datum.state.load(std::memory_order_acquire) & Datum::outdated) != 0;
-    if (outdated) settle(static_cast<Element&>(datum));
-    return;
-  }
-  auto& temporary = static_cast<Temporary&>(datum);
-  if (Element* const home = temporary.home.exchange(nullptr, std::memory_order_relaxed)) {
-    send_home(temporary, *home);
-  } else {
-    data::destroy(temporary);
-  }
+  if (!datum.is_element) return data::destroy(datum);
+  if ((datum.state.load(std::memory_order_acquire) & Datum::outdated) == 0) return;
+  auto& element = static_cast<Element&>(datum);
+  const std::lock_guard lock(lock_of(element));
+  settle_if_free(element);
+}
+
+void drop_stand_in(Datum& datum) noexcept {
+  Element& element = *datum.home;
+  const std::lock_guard lock(lock_of(element));
+  if ((datum.state.fetch_sub(1, std::memory_order_acq_rel) & Datum::holders) > 1) return;
+  element.stand_in == &datum ? settle_if_free(element) : data::destroy(datum);
 }
 
 Datum* read(Handle& slot, Element& element) {
-  slot = hold_current(element,
-                      [](std::uint64_t state) { return state == 0 ? Datum::kept | 1 : state + 1; });
+  slot = hold_current(element, Datum::kept, 0);
+  return slot.get();
+}
+
+Datum* hold(Handle& slot, Element& element) {
+  slot = hold_current(element, 0, 0);
   return slot.get();
 }
 
 Datum* take(Handle& slot, Element& element, Index& copies) {
-  const bool lent = try_change(element, [](std::uint64_t state) -> std::uint64_t {
-    return (state & ~Datum::kept) == 0 ? 1 : 0;
-  });
-  if (lent) {
+  const auto lend_if_free = [](State state) { return (state & ~Datum::kept) == 0 ? 1 : refused; };
+  if (try_change(element, lend_if_free)) {
     slot = Handle(&element);
-    element.written_on_host();
-    return &element;
+    return write_in_place(slot);
   }
-  slot = data::clone(*read(slot, element));
+  Handle copy = data::clone(*hold(slot, element));
   ++copies;
-  const std::lock_guard lock(lock_of(element));
-  element.written_on_host();
-  set_home(*slot, &element, element.version());
+  {
+    const std::lock_guard lock(lock_of(element));
+    appoint_stand_in(element, *copy);
+  }
+  slot = std::move(copy);
   return slot.get();
 }
 
 Datum* take_in_place(Handle& slot, Element& element) {
-  slot = hold_current(element, [](std::uint64_t state) { return (state & ~Datum::kept) + 1; });
+  slot = hold_current(element, 0, Datum::kept);
   return write_in_place(slot);
 }
 
+// The copy of a borrowed element is what the collection will get, unless a write-back says better.
 Datum* replace_by_copy(Handle& slot, Index& copies) {
   Handle copy = data::clone(*slot);
-  inherit_home(*copy, *slot);
+  if (Element* const element = element_behind(*slot)) {
+    const std::lock_guard lock(lock_of(*element));
+    const auto retire_if_borrowed = [](State state) {
+      return (state & Datum::kept) != 0 ? refused : state | Datum::outdated;
+    };
+    const bool is_current = slot->is_element || element->stand_in == slot.get();
+    if (is_current && try_change(*slot, retire_if_borrowed)) appoint_stand_in(*element, *copy);
+  }
   slot = std::move(copy);
   ++copies;
   return slot.get();
@@ -159,20 +167,24 @@ void write_back(Element& element, const Handle& data) {
                             data->extent.rows, data->extent.columns, element.extent.rows,
                             element.extent.columns));
   }
-  if (data.get() == &element) {
-    Handle superseded;
-    const std::lock_guard lock(lock_of(element));
-    superseded = std::move(element.successor);
-    element.written_on_host();
-    try_change(element, [](std::uint64_t state) { return (state & Datum::holders) | Datum::kept; });
-    return;
-  }
-  // Two elements that were each other's successor, as in a swap, would wait for ever.
-  const bool must_wait = (element.state.load(std::memory_order_acquire) & Datum::holders) != 0;
-  const Handle value = data->is_element && must_wait ? data::clone(*data) : data.share();
-  Handle superseded;
+  const auto keep = [](State state) { return state | Datum::kept; };
+  if (data.get() == &element && try_change(element, keep)) return;
+
   const std::lock_guard lock(lock_of(element));
-  superseded = store(element, value);
+  if (data.get() == element.stand_in) {
+    try_change(*data, keep);
+  } else if (data.get() == &element) {
+    dismiss_stand_in(element);
+    element.state.fetch_or(Datum::kept, std::memory_order_acq_rel);
+    element.state.fetch_and(~Datum::outdated, std::memory_order_acq_rel);
+  } else if (close_if_free(element)) {
+    overwrite(element, *data);
+  } else {
+    Datum& copy = *data::clone(*data).release();
+    copy.state.store(Datum::kept, std::memory_order_release);
+    appoint_stand_in(element, copy);
+    settle_if_free(element);  // The last holder may have left before it saw the mark.
+  }
 }
 
 Datum* refuse_missing_input(const char* flow) {

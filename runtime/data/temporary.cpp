@@ -50,7 +50,8 @@ detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Acco
   return handle;
 }
 
-void destroy(Temporary& temporary) noexcept {
+void destroy(detail::Datum& datum) noexcept {
+  auto& temporary = static_cast<Temporary&>(datum);
   if (temporary.account) {
     temporary.account->fetch_sub(temporary.extent.bytes(), std::memory_order_relaxed);
   }

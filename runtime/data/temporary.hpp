@@ -12,16 +12,13 @@ namespace furl::data {
 using Account = std::atomic<Index>;
 
 struct Temporary : detail::Datum {
-  /// Set on a hidden copy that stands in for an element. When it dies it is written back there,
-  /// unless the element has been written since `home_version`.
-  std::atomic<detail::Element*> home{nullptr};
-  std::uint64_t home_version = 0;
   std::shared_ptr<Account> account;
 };
 
 /// As detail::allocate(), charged to `account` for as long as it lives.
 detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Account>& account);
-void destroy(Temporary& temporary) noexcept;
+/// For a Temporary that nobody holds.
+void destroy(detail::Datum& datum) noexcept;
 
 /// A contiguous datum with the same entries.
 detail::Handle clone(const detail::Datum& source);

@@ -66,6 +66,7 @@ TEST_CASE("other spellings of a file read as the clean one") {
       "\xef\xbb\xbf%%MatrixMarket matrix array real general\n2 1\n1.5\n-200\n",
       "%%MatrixMarket matrix array real general\n+2 01\n+1.5\n-200",
       "%%MatrixMarket matrix array real general\n2 1\n0.15D+01\n-2.d2\n",
+      "%%MatrixMarket matrix array real general\n2 1\n15.0-001\n-0.2+003\n",
       "%MatrixMarket matrix array double general\n2 1\n.15E1\n-2e+002\n");
   CAPTURE(text);
   CHECK(read_text(text) == std::vector<double>{1.5, -200});

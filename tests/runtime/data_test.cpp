@@ -5,6 +5,7 @@
 #include "elements.jdf.hpp"
 #include "generic.jdf.hpp"
 #include "in_place.jdf.hpp"
+#include "lingering.jdf.hpp"
 #include "relay.jdf.hpp"
 #include "runtime/support.hpp"
 #include "sharing.jdf.hpp"
@@ -29,6 +30,13 @@ TEST_CASE("a writer does not disturb the readers of the same value") {
   const long expected = writer_stores || follows ? 111 : 11;
   CHECK(result[0] == expected);
   CHECK(result[size] == expected);
+}
+
+TEST_CASE("an element's value does not depend on when the readers of an old one run") {
+  Context context({.threads = GENERATE(1, 3)});
+  furl::Vector<long> values(context, 2, 1, [](Index /*tile*/) { return 0; });
+  context.run(lingering_graph(values, GENERATE(3, 1, -1, -3)));
+  CHECK(values.gather() == Longs{10, 111});
 }
 
 TEST_CASE("a sole holder writes in place") {
@@ -72,7 +80,7 @@ TEMPLATE_TEST_CASE("a collection may keep tiles of any size where the user likes
   context.run(testing::DoubleNodes(&nodes, 3));
   Index sum = 0;
   for (const auto& [key, entries] : store)
-    sum += std::accumulate(entries.begin(), entries.end(), 0);
+    sum += static_cast<Index>(std::reduce(entries.begin(), entries.end()));
   CHECK(sum_over_ranks(context, sum) == Index{6} * (2 * 1 + 4 * 2 + 8 * 3));
 }
 

@@ -47,7 +47,9 @@ using Tasks = std::multimap<std::string, std::vector<Index>>;
 
 Tasks spaces_by_brute_force(Index n) {
   Tasks tasks{{"spread", {0}}, {"collect", {0}}};
-  const auto add = [&](const char* name, std::vector<Index> key) { tasks.emplace(name, key); };
+  const auto add = [&](const char* name, const std::vector<Index>& key) {
+    tasks.emplace(name, key);
+  };
   for (Index k = -n; k <= n; ++k) {
     add("truncating", {k});
     for (Index m = k; m <= n && (n - k) % 3 == 0; m += 2) add("strided", {k, m});

@@ -4,6 +4,7 @@
 
 #include "broken.jdf.hpp"
 #include "each.jdf.hpp"
+#include "elements.jdf.hpp"
 #include "pipeline.jdf.hpp"
 #include "relay.jdf.hpp"
 #include "runtime/support.hpp"
@@ -70,7 +71,10 @@ TEST_CASE("a wrong graph names a task, its flow and its line") {
       {cycle, "which in turn waits for it: the graph has a cycle"},
       {no_input, "no input of its flow Left applies"},
       {fed_twice, "cell(1, 1)"},
-      {not_awaited, "flow Up of cell(0, 1) on line 13, which waits for no task there"},
+      {not_awaited, "flow Up of cell(0, 1) on line 13, which does not name it as an input"},
+      {wrong_sender,
+       "it sends to flow C of link(3) on line 28, which does not name it as an input"},
+      {sent_twice, "more tasks ran than the graph has"},
       {outside, "there is no tile (4, 0) in a collection of 4 x 4 tiles"},
       {division, "a formula divides by zero"},
   }));
@@ -88,6 +92,22 @@ TEST_CASE("reading another rank's element is an error, never a wrong value") {
   furl::TiledMatrix<long> matrix(context, {.rows = 4, .columns = 4, .tile_rows = 1});
   CHECK_THROWS_WITH(context.run(broken_graph(matrix, remote_read)),
                     Contains("cannot be reached from rank"));
+}
+
+TEST_CASE("all ranks agree on the outcome when a failure comes late") {
+  Context context;
+  // The second row of tiles is too short for what is written back to it.
+  furl::TiledMatrix<long> matrix(
+      context, {.rows = 3, .columns = 4, .tile_rows = 2, .tile_columns = 1, .grid{.columns = 1}});
+  Index reported = 0;
+  for (int round = 0; round < 300; ++round) {
+    try {
+      context.run(elements_graph(matrix));
+    } catch (const furl::Error& error) {
+      reported += Contains("cannot be written to one of 1 x 1").match(error.what()) ? 1 : 0;
+    }
+  }
+  CHECK(reported == 300);
 }
 
 TEST_CASE("a long task is no stall") {

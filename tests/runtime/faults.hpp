@@ -1,6 +1,11 @@
-// The mistakes that graphs/broken.jdf can make.
+// Types of the test graphs' globals.
 #pragma once
 
+struct Limits {
+  int last;
+};
+
+/// The mistakes that graphs/broken.jdf can make.
 enum Fault {
   no_fault,
   no_input,
@@ -8,6 +13,8 @@ enum Fault {
   short_guard,
   fed_twice,
   not_awaited,
+  wrong_sender,
+  sent_twice,
   outside,
   cycle,
   no_producer,

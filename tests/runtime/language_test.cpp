@@ -1,4 +1,5 @@
 // Generated code at the edges of the language.
+#include "guarded.jdf.hpp"
 #include "names.jdf.hpp"
 #include "runtime/support.hpp"
 #include "untyped.jdf.hpp"
@@ -32,4 +33,14 @@ TEST_CASE("a graph with PaRSEC's types runs on Furl's collections") {
                                    {.rows = 2, .columns = 1, .tile_rows = 1, .grid{.columns = 1}});
   context.run(untyped_graph(&matrix, 10));
   CHECK(matrix.gather()[0] == 10);
+}
+
+TEST_CASE("C++ in formulas sees its own scope, and stays behind its guards") {
+  Context context;
+  furl::Vector<long> values(context, 7);
+  context.run(guarded_graph(values, nullptr, 0));
+  CHECK(values.gather() == std::vector<long>{1, 0, 0, 1, 0, 0, 1});
+  if (context.ranks() == 1) return;
+  CHECK_THROWS_WITH(context.run(guarded_graph(values, nullptr, 0, context.rank() % 2)),
+                    Contains("the ranks disagree"));
 }

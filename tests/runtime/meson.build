@@ -1,8 +1,9 @@
 wide_jdf = custom_target('wide.jdf', output: 'wide.jdf', capture: true,
   command: find_program('graphs/write-wide-graph'))
 test_graphs = [jdf.process(wide_jdf)]
-foreach name : ['broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'hoard', 'in_place',
-                'names', 'pipeline', 'relay', 'sharing', 'spaces', 'untyped']
+foreach name : ['broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'guarded',
+                'hoard', 'in_place', 'lingering', 'names', 'pipeline', 'relay', 'sharing', 'spaces',
+                'spread', 'untyped']
   test_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
@@ -31,6 +32,7 @@ runs = {
   'on two communicators': ['core', '4', '[two-communicators]'],
   'all-to-all': ['mpi', '4', '[all-to-all]'],
   'with a slow consumer': ['mpi', '2', '[slow-consumer]'],
+  'with a slow leaf': ['mpi', '4', '[slow-leaf]'],
   'with many pending messages': ['mpi', '2', '[many-pending]'],
   'with a 3 GB tile': ['full', '2', '[huge-tile]'],
 }

@@ -7,6 +7,7 @@
 #include "pipeline.jdf.hpp"
 #include "relay.jdf.hpp"
 #include "runtime/support.hpp"
+#include "spread.jdf.hpp"
 
 namespace {
 
@@ -90,6 +91,14 @@ TEST_CASE("a slow consumer holds its producer back", "[.slow-consumer]") {
       .run(context);
   Pipeline{.tiles = 25'000, .size = always(2000), .in_order = in_order, .time_to_consume = 20us}
       .run(context);
+  CHECK(peak_memory_bytes() - before < 30 * mebibyte);
+}
+
+TEST_CASE("a slow leaf of a broadcast tree holds the root back", "[.slow-leaf]") {
+  Context context({.message_bytes = 2 * mebibyte});
+  furl::Vector<long> places(context, context.ranks());
+  const Index before = peak_memory_bytes();
+  context.run(spread_graph(places, 50'000));  // 100 MB
   CHECK(peak_memory_bytes() - before < 30 * mebibyte);
 }
 

@@ -67,7 +67,7 @@ class PretendedNetwork final : public core::Network, core::Link {
 
   void open(core::Pool& pool) override {
     const std::lock_guard lock(lock_);
-    if (pool.purpose != core::Pool::Purpose::graph) return pool.finish(pool.engine.guest());
+    if (pool.purpose != core::Pool::Purpose::graph) return pool.finish(pool.engine.guest(), {});
     pool.link = this;
     pool_ = &pool;
   }
@@ -81,8 +81,9 @@ class PretendedNetwork final : public core::Network, core::Link {
       deliver_step(guest, step_++);
       guest.leave();
     } else {
-      if (!pool_->is_complete()) pool_->fail({core::Failure::Kind::error, "tasks are missing"});
-      std::exchange(pool_, nullptr)->finish(guest);
+      std::optional<std::string> error;
+      if (!pool_->is_complete()) error = "tasks are missing: " + pool_->failure().text;
+      std::exchange(pool_, nullptr)->finish(guest, error);
     }
     return true;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/tree.hpp"
+
 namespace furl::compiler {
 namespace {
 
@@ -28,26 +30,28 @@ AffineScope::AffineScope(const IslContext& context, const Program& program, Spel
     : context_(context), program_(program), spell_(std::move(spell)) {}
 
 bool AffineScope::is_free(const Expr& expr) const {
-  if (expr.kind == Expr::Kind::code || expr.kind == Expr::Kind::string) return bound_.empty();
+  if (is_cpp(expr)) return bound_.empty();
   if (expr.kind == Expr::Kind::name) {
     return expr.scope == Scope::global || !bound_.contains(expr.text);
   }
   return std::ranges::all_of(expr.operands, [&](const Expr& operand) { return is_free(operand); });
 }
 
-// In `p && p->n > k` the order of the tests matters, and isl would not keep it.
-bool AffineScope::is_pointer(const Expr& name) const {
-  if (name.kind != Expr::Kind::name || name.scope != Scope::global || !name.members.empty()) {
-    return false;
+bool AffineScope::may_trap(const Expr& expr) const {
+  const bool divides = expr.kind == Expr::Kind::binary &&
+                       (expr.op == Operator::divide || expr.op == Operator::remainder);
+  if (is_cpp(expr) || (divides && expr.operands[1].kind != Expr::Kind::integer)) return true;
+  if (expr.members.find("->") != std::string::npos) {
+    // A collection is known not to be null before any formula runs.
+    const int global = index_of(program_.globals, expr.text);
+    return global < 0 || program_.globals[global].dimensions == 0;
   }
-  return std::ranges::any_of(program_.globals, [&](const Global& global) {
-    return global.name.text == name.text && global.type.find('*') != std::string::npos;
-  });
+  return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return may_trap(operand); });
 }
 
 AffineScope::Value AffineScope::value(const Expr& expr) const {
   if (Value affine = structure(expr)) return affine;
-  if (!is_free(expr) || is_pointer(expr)) return std::nullopt;
+  if (!is_free(expr)) return std::nullopt;
   return context_.parameter(spell_(expr));
 }
 
@@ -68,8 +72,9 @@ AffineScope::Value AffineScope::structure(const Expr& expr) const {
     case Expr::Kind::binary:
       return arithmetic(expr);
     case Expr::Kind::choice: {
-      // Whole, if it can be: one of its branches may be unsafe to evaluate.
-      if (is_free(expr)) return std::nullopt;
+      if (is_free(expr) || may_trap(expr.operands[1]) || may_trap(expr.operands[2])) {
+        return std::nullopt;
+      }
       const Set holds = condition(expr.operands[0]);
       const Value then = value(expr.operands[1]);
       const Value otherwise = value(expr.operands[2]);
@@ -113,6 +118,7 @@ AffineScope::Set AffineScope::logic(const Expr& expr) const {
     return holds ? Set(holds->complement()) : std::nullopt;
   }
   if (expr.op == Operator::logical_and || expr.op == Operator::logical_or) {
+    if (may_trap(expr.operands[1])) return std::nullopt;
     const Set left = condition(expr.operands[0]);
     const Set right = condition(expr.operands[1]);
     if (!left || !right) return std::nullopt;

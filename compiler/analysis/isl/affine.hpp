@@ -33,10 +33,12 @@ class AffineScope {
   [[nodiscard]] Set contains(const Expr& values, const isl::pw_aff& variable) const;
   /// Where a range or a single value is not empty.
   [[nodiscard]] Set is_not_empty(const Expr& values) const;
+  /// isl evaluates its parameters in any order and outside any guard, so such an expression must
+  /// not become one where a guard protects it.
+  [[nodiscard]] bool may_trap(const Expr& expr) const;
 
  private:
   [[nodiscard]] bool is_free(const Expr& expr) const;
-  [[nodiscard]] bool is_pointer(const Expr& name) const;
   [[nodiscard]] Value structure(const Expr& expr) const;
   [[nodiscard]] Value arithmetic(const Expr& expr) const;
   [[nodiscard]] Set logic(const Expr& expr) const;

@@ -73,6 +73,7 @@ class Modeller {
   void remove_if_task(const AffineScope& scope, isl::set where, const Endpoint& source) {
     if (source.kind != Endpoint::Kind::task || !source.indices.empty()) return;
     for (const Expr& argument : source.arguments) {
+      if (argument.kind == Expr::Kind::range && scope.may_trap(argument)) return;
       const Set not_empty = scope.is_not_empty(argument);
       if (!not_empty) return;
       where = where.intersect(*not_empty);
@@ -86,7 +87,8 @@ class Modeller {
     isl::set undecided = context_.universe();
     for (const Dependency& input : flow.dependencies) {
       if (!input.is_input || !input.indices.empty()) continue;
-      const Set holds = input.guard ? scope.condition(*input.guard) : context_.universe();
+      Set holds = context_.universe();
+      if (input.guard) holds = scope.may_trap(*input.guard) ? Set() : scope.condition(*input.guard);
       if (!holds && takes_first) return;
       if (!holds) continue;
       const isl::set fails = undecided.subtract(*holds);

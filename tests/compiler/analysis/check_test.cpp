@@ -40,6 +40,8 @@ TEST_CASE("faulty globals are errors") {
           {with_head("M = `K\nK"), "only the globals above it"},
           {with_head("M = `SIZE"), "unknown name 'SIZE'"},
           {with_head("`M [type = \"int&\" hidden]"), "needs a default"},
+          {with_head("M [type = `\"int[3]\"]"), "use std::array"},
+          {with_head("M = `3 [type = \"const int&\"]"), "would refer to a temporary"},
           {with_head("A [type = `\"furl::Vector<int>\"]"), "cannot be passed by value"},
           {with_head("%assume `k > 0"), "unknown name 'k'"}});
 }

@@ -26,10 +26,12 @@ struct Copy {
   std::uint64_t version = 0;
 };
 
+struct Element;
+
 struct Datum {
   /// The collection counts as a holder, so no edge's consumer may write over this element.
   static constexpr std::uint64_t kept = std::uint64_t{1} << 62;
-  /// A newer value waits for this element's holders to leave.
+  /// The element's value is now elsewhere; this is an old one, for the tasks that hold it.
   static constexpr std::uint64_t outdated = std::uint64_t{1} << 61;
   static constexpr std::uint64_t holders = outdated - 1;
 
@@ -38,6 +40,7 @@ struct Datum {
   Extent extent;
   Copy host;
   bool is_element = false;
+  Element* home = nullptr;  ///< Set for good on a stand-in: see data/element.cpp.
 
   // Only a holder can add another along an edge, so a count of one cannot rise behind us.
   // Acquire pairs with the release in Handle::reset(): the others' reads end before our write.
@@ -56,6 +59,7 @@ struct Datum {
 };
 
 void last_holder_left(Datum& datum) noexcept;
+void drop_stand_in(Datum& datum) noexcept;
 
 /// One hold on a datum, or none.
 class Handle {
@@ -90,6 +94,9 @@ class Handle {
   void reset() noexcept {
     Datum* const datum = release();
     if (datum == nullptr) return;
+    if (datum->home != nullptr) [[unlikely]] {
+      return drop_stand_in(*datum);
+    }
     // Acquire and release: every holder's accesses end before the last one disposes of it.
     const std::uint64_t before = datum->state.fetch_sub(1, std::memory_order_acq_rel);
     if ((before & Datum::holders) == 1 && before != (Datum::kept | 1)) last_holder_left(*datum);
@@ -101,8 +108,8 @@ class Handle {
 
 /// A tile of a collection: a datum in memory that the collection owns.
 struct Element : Datum {
-  /// The newer value while `outdated` is set. Guarded by the element's lock in data/element.cpp.
-  Handle successor;
+  /// Has the value while `outdated` is set. Guarded by the lock in data/element.cpp.
+  Datum* stand_in = nullptr;
 
   void attach(void* data, const Extent& size, Index ld) {
     extent = size;

@@ -9,12 +9,15 @@ namespace furl::detail {
 /// `READ X <- A(i)`.
 Datum* read(Handle& slot, Element& element);
 
-/// The same for a flow that has no outputs. Nothing may write the element while the task runs,
-/// so it need not be held, and its readers share no cache line that they write.
+/// The same for a flow that has no outputs, which need not end a writer's loan of the element.
+Datum* hold(Handle& slot, Element& element);
+
+/// The same in a task that writes no element. Nothing may write this one while the task runs, so
+/// it need not be held, and its readers share no cache line that they write.
 inline Datum* peek(Handle& slot, Element& element) {
   // Acquire pairs with the release that ends a write-back.
   const bool outdated = (element.state.load(std::memory_order_acquire) & Datum::outdated) != 0;
-  return outdated ? read(slot, element) : &element;
+  return outdated ? hold(slot, element) : &element;
 }
 
 /// `RW X <- A(i)`. The collection lends the element if nobody else holds it. Otherwise the flow

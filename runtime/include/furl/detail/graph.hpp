@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 
 #include <furl/tile.hpp>
 
@@ -53,6 +54,10 @@ class Signature {
   explicit Signature(const Context& context) : context_(&context) {}
 
   void size(const char* name, Index value);
+  template <typename T>
+  void size_if_integer(const char* name, const T& value) {
+    if constexpr (std::is_integral_v<T>) size(name, static_cast<Index>(value));
+  }
   void collection(const char* name, const Context& context, const std::string& description);
   /// Throws unless `holds`. Call it after the sizes, which the message shows.
   void assume(bool holds, const char* condition, const char* file, int line) const;

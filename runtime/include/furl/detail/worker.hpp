@@ -28,6 +28,17 @@ constexpr Index total(const Awaited<Flows>& awaited) {
   return sum;
 }
 
+/// The flow of a task that an edge comes from.
+struct Sender {
+  int task_class;
+  int flow;
+  const Index* key;
+
+  [[nodiscard]] bool is(int of_class, int of_flow) const {
+    return task_class == of_class && flow == of_flow;
+  }
+};
+
 /// Used by one thread at a time, for one taskpool at a time.
 class Worker : public Scan {
  public:
@@ -37,9 +48,6 @@ class Worker : public Scan {
   Task* arrive(int task_class, const Key<P>& key, int flow, Handle data,
                const Awaited<F>& awaited) {
     TaskClass& type = classes_[task_class];
-    if (awaited[flow] == 0) [[unlikely]] {
-      refuse_arrival(type, key.data(), flow);
-    }
     const Index inputs = total(awaited);
     if (inputs > 1) {
       return meet(type, key.data(), P, F, flow, data, awaited[flow], [&] { return inputs; });
@@ -52,6 +60,9 @@ class Worker : public Scan {
   /// The same for a class whose inputs can be counted only by a loop, which must not be repeated
   /// for each of them.
   Task* arrive_at_gather(int task_class, const Index* key, int flow, Handle data);
+
+  /// For an edge whose target does not name its sender.
+  [[noreturn]] void refuse_arrival(int task_class, const Index* key, int flow) const;
 
   /// Whether the task being released ran on another rank, which has seen to all but our own part.
   [[nodiscard]] bool is_receiving() const { return is_receiving_; }
@@ -148,7 +159,6 @@ class Worker : public Scan {
   }
 
   [[noreturn]] static void refuse_surplus(const TaskClass& type, const Index* key, int flow);
-  [[noreturn]] static void refuse_arrival(const TaskClass& type, const Index* key, int flow);
   void add_destination(int owner, const Handle& data);
   void send_to_destinations(const Task& task, int flow);
   bool send_write_backs(Task& task);
