@@ -1,6 +1,6 @@
 // Writes the member functions of the graph object for one task class. Its parts are in
 // class_domain.cpp (which tasks there are), class_edges.cpp (what they send and wait for),
-// class_run.cpp (running one) and class_scans.cpp (finding a rank's own).
+// class_run.cpp (running one), class_scans.cpp (finding a rank's own) and class_inspect.cpp.
 #pragma once
 
 #include <functional>
@@ -66,6 +66,8 @@ class ClassWriter {
   void write_ranged_output(const Dependency& output);
   void write_reach_call(const Endpoint& target, const std::string& last_use,
                         const std::string& arguments);
+
+  // class_inspect.cpp
   void write_inspect();
   void write_inspected_edges(const Flow& flow, bool inputs);
 

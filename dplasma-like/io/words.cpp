@@ -49,7 +49,9 @@ std::string with_c_exponent(std::string_view fortran) {
   // An exponent of three digits pushes the letter out: 1.0+100.
   const std::size_t sign = text.find_first_of("+-", 1);
   const bool lacks_letter = text.find_first_of("eE") == std::string::npos && text.find('.') < sign;
-  if (lacks_letter && sign != std::string::npos && sign + 4 == text.size()) text.insert(sign, "e");
+  if (lacks_letter && sign != std::string::npos && sign + 4 == text.size()) {
+    return fmt::format("{}e{}", text.substr(0, sign), text.substr(sign));
+  }
   return text;
 }
 
