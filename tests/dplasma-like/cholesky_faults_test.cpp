@@ -80,7 +80,9 @@ TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle 
 TEST_CASE("no rank goes on computing after a bad pivot") {
   Dense values = positive_definite<double>(60);
   values(0, 0) = -1;
-  auto a = distribute<double>(values, {.tile_rows = 4});
+  // In one column of ranks, each hears before its first update. In a wider grid a rank hears only
+  // with its first panel, and what it has updated by then depends on the schedule.
+  auto a = distribute<double>(values, {.tile_rows = 4, .grid{.columns = 1}});
   CHECK(potrf(world(), Uplo::lower, a).info == 1);
   // Factoring the last tile would have taken the square root of this entry, about 24.
   CHECK(Dense(a)(59, 59).real() > 10);
