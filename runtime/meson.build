@@ -63,7 +63,11 @@ furl_lib = shared_library('furl', runtime_sources, comm_sources,
 install_subdir('include/furl', install_dir: get_option('includedir'))
 
 furl_dep = declare_dependency(
-  link_with: furl_lib, include_directories: furl_include, dependencies: threads_dep)
+  link_with: furl_lib, include_directories: furl_include, dependencies: threads_dep,
+  compile_args: cuda_dep.found() ? [] : ['-DFURL_NO_CUDA'])
+# For a program whose CUDA bodies call CUDA, cuBLAS or cuSOLVER themselves.
+furl_cuda_dep = declare_dependency(
+  dependencies: cuda_dep.found() ? [furl_dep, cuda_dep, cuda_math_dep] : [furl_dep])
 # For tests and benchmarks that reach behind the public headers.
 furl_private_dep = declare_dependency(
   dependencies: [furl_dep, fmt_dep], include_directories: furl_private_include,

@@ -157,8 +157,8 @@ class Generator {
       const Global& global = program_.globals[i];
       if (global.dimensions == 0) continue;
       out.blame(global.name.location);
-      out.line("$signature.collection({0}, {1}.context(), {1}.describe());",
-               string_literal(global.name.text), formulas_.collection(i));
+      out.line("$signature.collection({}, {});", string_literal(global.name.text),
+               formulas_.collection(i));
     }
     for (const auto& [text, size] : formulas_.sizes()) {
       out.blame(size->location);

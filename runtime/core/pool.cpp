@@ -30,7 +30,7 @@ Pool::Pool(Engine& owner, const Context& context, detail::Graph compiled, Index 
       blas_(std::in_place),
       startup_scan_(owner.network().rank()),
       startup_chunk_(plain_chunk) {
-  detail::Signature sizes(context);
+  detail::Signature sizes(context, false, true);
   try {
     graph.info->sign(graph.object.get(), sizes);
     for (std::size_t i = 0; i < classes.size(); ++i) {

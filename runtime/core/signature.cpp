@@ -5,14 +5,20 @@
 
 namespace furl::detail {
 
-void Signature::size(const char* name, Index value) {
+void Signature::add(const char* name, const std::string& value) {
   text_ += fmt::format("{}{} = {}", text_.empty() ? "" : ", ", name, value);
 }
 
-void Signature::collection(const char* name, const Context& context,
-                           const std::string& description) {
+void Signature::size(const char* name, Index value) {
+  if (wants_text_) add(name, std::to_string(value));
+}
+
+// Also with one rank, so that a graph that works there works on many.
+void Signature::check_collection(const char* name, const Context& context, bool is_split) const {
   if (&context != context_) throw Error(fmt::format("{} belongs to another context", name));
-  text_ += fmt::format("{}{} = {}", text_.empty() ? "" : ", ", name, description);
+  if (is_nested_ && !is_split) {
+    throw Error(fmt::format("a nested graph runs on one rank, so {} must come from split()", name));
+  }
 }
 
 void Signature::assume(bool holds, const char* condition, const char* file, int line) const {

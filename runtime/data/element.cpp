@@ -82,7 +82,6 @@ bool close_if_free(Element& element) {
 // For an outdated element that nobody holds.
 void overwrite(Element& element, const Datum& value) {
   data::copy_entries(element.extent, value.host, element.host);
-  element.written_on_host();
   dismiss_stand_in(element);
   element.state.store(Datum::kept, std::memory_order_release);
 }
@@ -127,7 +126,7 @@ Datum* take(Handle& slot, Element& element, Index& copies) {
   const auto lend_if_free = [](State state) { return (state & ~Datum::kept) == 0 ? 1 : refused; };
   if (try_change(element, lend_if_free)) {
     slot = Handle(&element);
-    return write_in_place(slot);
+    return slot.get();
   }
   Handle copy = data::clone(*hold(slot, element));
   ++copies;
@@ -141,7 +140,7 @@ Datum* take(Handle& slot, Element& element, Index& copies) {
 
 Datum* take_in_place(Handle& slot, Element& element) {
   slot = hold_current(element, 0, Datum::kept);
-  return write_in_place(slot);
+  return slot.get();
 }
 
 // The copy of a borrowed element is what the collection will get, unless a write-back says better.

@@ -102,6 +102,28 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
   });
 }
 
+TileStore::TileStore(Context& context, const Split& split)
+    : context_(&context),
+      spec_(complete({.rows = split.whole.rows,
+                      .columns = split.whole.columns,
+                      .tile_rows = split.tile_rows,
+                      .tile_columns = split.tile_columns,
+                      .layout = Layout::lapack},
+                     1)),
+      m(spec_.rows),
+      n(spec_.columns),
+      mb(spec_.tile_rows),
+      nb(spec_.tile_columns),
+      mt(tiles_for(m, mb)),
+      nt(tiles_for(n, nb)),
+      entry_bytes_(split.whole.entry_bytes),
+      rank_(context.rank()),
+      is_split_(true),
+      local_mt_(mt),
+      elements_(static_cast<std::size_t>(mt * nt)) {
+  attach_tiles(static_cast<std::byte*>(split.memory.data), split.memory.ld);
+}
+
 TileStore::TileStore(TileStore&& other) noexcept = default;
 TileStore::~TileStore() = default;
 

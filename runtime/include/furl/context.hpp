@@ -27,11 +27,16 @@ enum class Reduction { sum, min, max };
 
 /// What this rank has done, over the taskpools that have ended.
 struct Statistics {
-  Index tasks = 0;
+  Index tasks = 0;           ///< Without the nested ones.
+  Index gpu_tasks = 0;       ///< Those of `tasks` that ran on a GPU.
+  Index nested_tasks = 0;    ///< Of the graphs that RECURSIVE bodies ran.
   Index hidden_copies = 0;   ///< Made because a writer was not a tile's only holder.
   Index points_visited = 0;  ///< Steps taken through the graph's index spaces.
   Index tiles_sent = 0;
   Index bytes_sent = 0;
+  Index tiles_to_gpus = 0;  ///< From the host.
+  Index tiles_from_gpus = 0;
+  Index tiles_between_gpus = 0;
 };
 
 /// This rank's tasks in the taskpools that are running.
@@ -57,6 +62,8 @@ class Context {
   [[nodiscard]] int rank() const;
   [[nodiscard]] int ranks() const;
   [[nodiscard]] int threads() const;
+  /// The GPUs that this rank uses.
+  [[nodiscard]] int gpus() const;
   /// For each worker, the processors it is bound to, numbered as the operating system does.
   [[nodiscard]] std::vector<std::vector<int>> worker_processors() const;
   [[nodiscard]] Statistics statistics() const;

@@ -4,7 +4,9 @@
 
 #include <furl/collection.hpp>
 #include <furl/context.hpp>
+#include <furl/cuda_stream.hpp>
 #include <furl/error.hpp>
+#include <furl/nested.hpp>
 #include <furl/new_tile.hpp>
 #include <furl/scalar.hpp>
 #include <furl/tiled_matrix.hpp>

@@ -11,6 +11,9 @@ namespace furl {
 /// The tree along which a tile reaches several ranks.
 enum class Broadcast { star, chain, binomial };
 
+/// When a task with a RECURSIVE body and a tile above the inner size is split.
+enum class Splitting { when_idle, always, never };
+
 /// A field that is left empty is taken from the environment variable named beside it, and
 /// otherwise has the default given there. A bad value is an Error that lists the good ones.
 struct Settings {
@@ -29,6 +32,18 @@ struct Settings {
   std::optional<bool> stats{};
   /// Run several workers on a serial OpenBLAS, known to be built with locks. FURL_TRUST_BLAS; off.
   std::optional<bool> trust_blas{};
+  /// GPUs of this rank. FURL_GPUS; its share of those present, if the program has a CUDA body.
+  std::optional<int> gpus{};
+  /// Streams for kernels on each GPU. FURL_GPU_STREAMS; 4.
+  std::optional<int> gpu_streams{};
+  /// The pool for tiles on each GPU. FURL_GPU_BYTES; the rank's share of 95% of what is free.
+  std::optional<Index> gpu_bytes{};
+  /// Give the cores no task that a GPU can run. FURL_GPU_ONLY; off.
+  std::optional<bool> gpu_only{};
+  /// The rows and columns of a tile that is not worth splitting. FURL_INNER_TILE; 512.
+  std::optional<Index> inner_tile{};
+  /// FURL_SPLITTING; when_idle, that is, when cores would otherwise idle.
+  std::optional<Splitting> splitting{};
 };
 
 }  // namespace furl

@@ -4,6 +4,13 @@
 #include <cstdint>
 #include <type_traits>
 
+#ifdef __CUDACC__
+#define FURL_HOST_DEVICE __host__ __device__
+#else
+/// Marks a function that kernels may call too, in a header that any compiler can read.
+#define FURL_HOST_DEVICE
+#endif
+
 namespace furl {
 
 /// Every index, size and priority.
@@ -18,15 +25,15 @@ struct Tile {
   Index columns = 0;
   Index ld = 1;
 
-  T& operator()(Index row, Index column) const { return data[row + column * ld]; }
+  FURL_HOST_DEVICE T& operator()(Index row, Index column) const { return data[row + column * ld]; }
   /// An entry of the first column, which is all there is in a vector's tile.
-  T& operator[](Index row) const { return data[row]; }
-  T& operator*() const { return *data; }
-  T* operator->() const { return data; }
-  explicit operator bool() const { return data != nullptr; }
-  [[nodiscard]] Index size() const { return rows * columns; }
+  FURL_HOST_DEVICE T& operator[](Index row) const { return data[row]; }
+  FURL_HOST_DEVICE T& operator*() const { return *data; }
+  FURL_HOST_DEVICE T* operator->() const { return data; }
+  FURL_HOST_DEVICE explicit operator bool() const { return data != nullptr; }
+  [[nodiscard]] FURL_HOST_DEVICE Index size() const { return rows * columns; }
 
-  operator Tile<const T>() const
+  FURL_HOST_DEVICE operator Tile<const T>() const
     requires(!std::is_const_v<T>)
   {
     return {data, rows, columns, ld};

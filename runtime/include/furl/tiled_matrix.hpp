@@ -27,6 +27,9 @@ class TiledMatrix : private detail::TileStore {
   TiledMatrix(Context& context, const MatrixSpec& spec, std::span<T> memory, Index ld = 0)
       : TileStore(context, spec, sizeof(T), UserMemory{std::as_writable_bytes(memory), ld}) {}
 
+  /// For Nested::split().
+  TiledMatrix(Context& context, const detail::Split& split) : TileStore(context, split) {}
+
   using TileStore::m, TileStore::n;    // entries
   using TileStore::mb, TileStore::nb;  // of a full tile
   using TileStore::mt, TileStore::nt;  // tiles
@@ -70,6 +73,7 @@ class TiledMatrix : private detail::TileStore {
   using TileStore::describe;
   using TileStore::element;
   using TileStore::extent_of;
+  using TileStore::is_split;
   using TileStore::next_local;
 };
 

@@ -8,6 +8,7 @@
 //   extent_of(...)            the size that NEW has by default in a task placed there
 //   next_local(dimension, i)  skips indices from `i` on at which this rank surely owns nothing
 //   describe()                what must be the same on every rank
+//   is_split()                optional: whether Nested::split() made it, or what it is a view of
 #pragma once
 
 #include <string>
@@ -100,6 +101,7 @@ class UntypedCollection {
     return operations_->context(source_);
   }
   [[nodiscard]] std::string describe() const { return operations_->describe(source_); }
+  [[nodiscard]] bool is_split() const { return operations_->is_split(source_); }
   [[nodiscard]] int rank_of(I... i) const { return operations_->rank_of(source_, i...); }
   [[nodiscard]] detail::Element& element(I... i) const {
     return operations_->element(source_, i...);
@@ -113,6 +115,7 @@ class UntypedCollection {
   struct Operations {
     Context& (*context)(const void*);
     std::string (*describe)(const void*);
+    bool (*is_split)(const void*);
     int (*rank_of)(const void*, I...);
     detail::Element& (*element)(const void*, I...);
     Extent (*extent_of)(const void*, I...);
@@ -123,6 +126,7 @@ class UntypedCollection {
   static constexpr Operations operations_for{
       [](const void* c) -> Context& { return static_cast<const C*>(c)->context(); },
       [](const void* c) { return static_cast<const C*>(c)->describe(); },
+      [](const void* c) { return detail::is_split(*static_cast<const C*>(c)); },
       [](const void* c, I... i) { return static_cast<const C*>(c)->rank_of(i...); },
       [](const void* c, I... i) -> auto& { return static_cast<const C*>(c)->element(i...); },
       [](const void* c, I... i) { return static_cast<const C*>(c)->extent_of(i...); },

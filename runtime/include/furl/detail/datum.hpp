@@ -8,6 +8,10 @@
 
 #include <furl/tile.hpp>
 
+namespace furl::device {
+class Directory;
+}
+
 namespace furl::detail {
 
 struct Extent {
@@ -19,11 +23,10 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// A datum's bytes in one memory. It is current if no other copy has a higher version.
+/// A datum's bytes in one memory.
 struct Copy {
   void* data = nullptr;
   Index ld = 1;
-  std::uint64_t version = 0;
 };
 
 struct Element;
@@ -39,6 +42,8 @@ struct Datum {
   std::atomic<std::uint64_t> state{0};
   Extent extent;
   Copy host;
+  /// Set, by that directory, while GPUs may have copies. `host` may then be out of date or absent.
+  std::atomic<device::Directory*> directory{nullptr};
   bool is_element = false;
   Element* home = nullptr;  ///< Set for good on a stand-in: see data/element.cpp.
 
@@ -46,15 +51,6 @@ struct Datum {
   // Acquire pairs with the release in Handle::reset(): the others' reads end before our write.
   [[nodiscard]] bool may_write_in_place() const {
     return state.load(std::memory_order_acquire) == 1;
-  }
-
-  // Relaxed: edges order the writers, except those of disjoint regions, and for them it is enough
-  // that the version rises.
-  std::uint64_t version() { return std::atomic_ref(host.version).load(std::memory_order_relaxed); }
-
-  /// Makes the host's copy the only current one.
-  void written_on_host() {
-    std::atomic_ref(host.version).store(version() + 1, std::memory_order_relaxed);
   }
 };
 
@@ -120,17 +116,24 @@ struct Element : Datum {
 
 /// An uninitialised, contiguous datum that lives as long as it is held.
 Handle allocate(const Extent& extent);
+/// The same without its memory, which it gets where it is first used.
+Handle allocate_later(const Extent& extent);
 
-/// What a body sees of a datum: a Tile, or a bare pointer in an untyped flow.
+/// What a body sees of a datum in some memory: a Tile, or a bare pointer in an untyped flow.
 template <typename T>
-auto view(const Datum* datum) {
+auto view(const Datum* datum, const Copy& copy) {
   if constexpr (std::is_void_v<T>) {
-    return datum != nullptr ? datum->host.data : nullptr;
+    return copy.data;
   } else {
     if (datum == nullptr) return Tile<T>{};
-    return Tile<T>{static_cast<T*>(datum->host.data), datum->extent.rows, datum->extent.columns,
-                   datum->host.ld};
+    return Tile<T>{static_cast<T*>(copy.data), datum->extent.rows, datum->extent.columns, copy.ld};
   }
+}
+
+/// The same on the host.
+template <typename T>
+auto view(const Datum* datum) {
+  return view<T>(datum, datum != nullptr ? datum->host : Copy{});
 }
 
 }  // namespace furl::detail

@@ -35,19 +35,21 @@ inline Datum* make_writable(Handle& slot, Index& copies) {
   if (!slot->may_write_in_place()) [[unlikely]] {
     return replace_by_copy(slot, copies);
   }
-  slot->written_on_host();
   return slot.get();
 }
 
 /// `RW X [in_place] <- X task(i)`.
-inline Datum* write_in_place(Handle& slot) {
-  if (slot) slot->written_on_host();
-  return slot.get();
-}
+inline Datum* write_in_place(Handle& slot) { return slot.get(); }
 
 /// `<- NEW`.
 inline Datum* fresh(Handle& slot, const Extent& extent) {
   slot = allocate(extent);
+  return slot.get();
+}
+
+/// The same in Steps::acquire.
+inline Datum* fresh_later(Handle& slot, const Extent& extent) {
+  slot = allocate_later(extent);
   return slot.get();
 }
 

@@ -10,7 +10,9 @@
 
 namespace furl {
 class Context;
-}
+class CudaStream;
+class Nested;
+}  // namespace furl
 
 namespace furl::detail {
 
@@ -19,11 +21,30 @@ class Inspector;
 class Scan;
 class Startup;
 class Worker;
+struct Copy;
 struct Task;
 
 struct FlowInfo {
   const char* name;
   int line;
+  bool writes = false;
+};
+
+/// A class's `run` in pieces, for a task that may have to wait between them: for a GPU, for its
+/// data to come back from one, or for a nested graph. What a class lacks is null.
+struct Steps {
+  /// Leaves each data flow's datum in its slot, held. NEW data has no memory yet.
+  void (*acquire)(void*, Worker&, Task&);
+  void (*cpu_body)(void*, Task&);
+  /// `copies` has, for each data flow, where its datum is on the stream's device.
+  void (*cuda_body)(void*, Task&, CudaStream&, const Copy* copies);
+  void (*recursive_body)(void*, Task&, Nested&);
+  /// All that `run` does after the body, with the same result.
+  bool (*release)(void*, Worker&, Task&);
+  /// Whether the task will write that flow to a collection.
+  bool (*stores)(void*, const Task&, int flow);
+  /// The CUDA body's `device` property.
+  Index (*device)(void*, const Task&);
 };
 
 /// Each function takes the graph's object first. A key is a task's parameters.
@@ -40,32 +61,53 @@ struct ClassInfo {
   /// This rank's tasks that wait for no other.
   Startup (*start)(void*, Scan&);
   /// Runs the body and releases the successors. False if the task has suspended itself.
+  /// Null if the class has `steps` instead.
   bool (*run)(void*, Worker&, Task&);
   /// Hands what another rank's task sent to its successors here. `output` is a flow, or the number
   /// of flows plus the one whose write-backs are meant.
   void (*receive)(void*, Worker&, const Index* key, int output, Handle& data);
   /// Answers the inspector's question, which may be about the task `key`.
   void (*inspect)(void*, Inspector&, const Index* key);
+  /// Set for a class with a RECURSIVE body, and for every class of a graph with a CUDA body.
+  const Steps* steps = nullptr;
 };
+
+/// Whether a collection comes from Nested::split().
+template <typename C>
+bool is_split(const C& source) {
+  if constexpr (requires { source.is_split(); }) return source.is_split();
+  return false;
+}
 
 /// What all ranks must agree on when they start a graph, and what the graph assumes of it.
 class Signature {
  public:
-  explicit Signature(const Context& context) : context_(&context) {}
+  /// A nested graph has no other ranks to agree with, and needs a text only for an error.
+  Signature(const Context& context, bool is_nested, bool wants_text)
+      : context_(&context), is_nested_(is_nested), wants_text_(wants_text) {}
 
   void size(const char* name, Index value);
   template <typename T>
   void size_if_integer(const char* name, const T& value) {
     if constexpr (std::is_integral_v<T>) size(name, static_cast<Index>(value));
   }
-  void collection(const char* name, const Context& context, const std::string& description);
+  template <typename C>
+  void collection(const char* name, const C& source) {
+    check_collection(name, source.context(), is_split(source));
+    if (wants_text_) add(name, source.describe());
+  }
   /// Throws unless `holds`. Call it after the sizes, which the message shows.
   void assume(bool holds, const char* condition, const char* file, int line) const;
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
+  void check_collection(const char* name, const Context& context, bool is_split) const;
+  void add(const char* name, const std::string& value);
+
   const Context* context_;
+  bool is_nested_;
+  bool wants_text_;
   std::string text_;
 };
 
@@ -75,6 +117,9 @@ struct GraphInfo {
   std::span<const ClassInfo> classes;
   void (*sign)(void*, Signature&);
 };
+
+/// Called at start-up for each graph with a CUDA body. Other programs leave the GPUs alone.
+bool announce_cuda_body();
 
 using Object = std::unique_ptr<void, void (*)(void*)>;
 

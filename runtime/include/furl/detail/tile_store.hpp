@@ -49,6 +49,14 @@ struct Cyclic {
   }
 };
 
+/// One tile, to be seen as a matrix of smaller ones.
+struct Split {
+  Extent whole;
+  Copy memory;
+  Index tile_rows;
+  Index tile_columns;  ///< 0 for `tile_rows`.
+};
+
 class Allocation;
 
 class TileStore {
@@ -63,6 +71,8 @@ class TileStore {
 
   TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes,
             const std::optional<UserMemory>& memory = {});
+  /// All on this rank, which alone calls it.
+  TileStore(Context& context, const Split& split);
   TileStore(TileStore&& other) noexcept;
   ~TileStore();
 
@@ -70,9 +80,11 @@ class TileStore {
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const MatrixSpec& spec() const { return spec_; }
+  [[nodiscard]] bool is_split() const { return is_split_; }
 
   [[nodiscard]] int rank_of(Index i, Index j) const {
     if (i < 0 || i >= mt || j < 0 || j >= nt) refuse_outside(i, j);
+    if (is_split_) return rank_;
     if (spec_.owner) return ask_owner(i, j);
     return static_cast<int>(rows_.part_of(i) * columns_.parts + columns_.part_of(j));
   }
@@ -124,6 +136,7 @@ class TileStore {
 
   Index entry_bytes_;
   int rank_;
+  bool is_split_ = false;
   Cyclic rows_;
   Cyclic columns_;
   Index local_mt_ = 0;
