@@ -8,6 +8,7 @@ void check(Program& program, const Source& source, Diagnostics& diagnostics) {
   if (diagnostics.has_errors()) return;
   resolve_options(program, source, diagnostics);
   resolve_globals(program, diagnostics);
+  resolve_bodies(program, diagnostics);
   resolve_formulas(program, diagnostics);
   check_classes(program, diagnostics);
   check_flows(program, diagnostics);

@@ -1,4 +1,4 @@
-// A task class's own parts: parameters, definitions and bodies.
+// A task class's own parts: parameters, definitions and properties.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -54,41 +54,6 @@ void check_properties(const TaskClass& task_class, Diagnostics& diagnostics) {
       diagnostics);
 }
 
-std::optional<BodyType> read_body_type(const Body& body, Diagnostics& diagnostics) {
-  const Property* property = find_property(body.properties, "type");
-  if (property == nullptr) return BodyType::cpu;
-  const Words names = {"CPU", "CUDA", "HIP", "LEVEL_ZERO", "RECURSIVE"};  // in BodyType's order
-  const std::string word = word_of(property->value).value_or("");
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (lower_case(word) == lower_case(names[i])) return static_cast<BodyType>(i);
-  }
-  const std::string guess = did_you_mean(word, names);
-  diagnostics.error(property->value.location,
-                    guess.empty() ? "a body's type must be CPU, CUDA, HIP, LEVEL_ZERO or RECURSIVE"
-                                  : fmt::format("unknown body type '{}'{}", word, guess));
-  return std::nullopt;
-}
-
-void resolve_bodies(TaskClass& task_class, Diagnostics& diagnostics) {
-  const Body* cpu_body = nullptr;
-  for (Body& body : task_class.bodies) {
-    warn_of_misspelt(body.properties,
-                     {"type", "evaluate", "dyld", "dyldtype", "device", "batch", "weight",
-                      "stage_in", "stage_out"},
-                     diagnostics);
-    const std::optional<BodyType> type = read_body_type(body, diagnostics);
-    body.type = type.value_or(BodyType::cpu);
-    if (type != BodyType::cpu) continue;
-    if (cpu_body != nullptr) {
-      diagnostics.error(body.location,
-                        fmt::format("'{}' has a second CPU body", task_class.name.text));
-      diagnostics.note(cpu_body->location, "the first is here");
-    } else {
-      cpu_body = &body;
-    }
-  }
-}
-
 }  // namespace
 
 void check_classes(Program& program, Diagnostics& diagnostics) {
@@ -101,7 +66,6 @@ void check_classes(Program& program, Diagnostics& diagnostics) {
     check_properties(task_class, diagnostics);
     resolve_parameters(task_class, diagnostics);
     check_definitions(task_class, program, diagnostics);
-    resolve_bodies(task_class, diagnostics);
   }
 }
 

@@ -47,6 +47,12 @@ void resolve_class(TaskClass& task_class, Resolver scope) {
     }
   }
   if (task_class.priority) scope.value(*task_class.priority);
+  for (Body& body : task_class.bodies) {
+    if (body.type != BodyType::cuda || !body.is_compiled) continue;
+    for (Property& property : body.properties) {
+      if (property.name.text == "device") scope.value(property.value);
+    }
+  }
 }
 
 }  // namespace

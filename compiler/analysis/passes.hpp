@@ -13,10 +13,13 @@ void resolve_options(Program& program, const Source& source, Diagnostics& diagno
 /// Every field of each Global, and the target of each use of a collection.
 void resolve_globals(Program& program, Diagnostics& diagnostics);
 
+/// The type of each body, and whether it is compiled.
+void resolve_bodies(Program& program, Diagnostics& diagnostics);
+
 /// The scope of every name in a formula.
 void resolve_formulas(Program& program, Diagnostics& diagnostics);
 
-/// Parameters, definitions and bodies.
+/// Parameters, definitions and properties.
 void check_classes(Program& program, Diagnostics& diagnostics);
 
 /// What can be said of each flow without looking at another.

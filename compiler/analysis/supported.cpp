@@ -71,12 +71,12 @@ void check_dependency(const Dependency& dependency, const Flow& flow, Diagnostic
 }
 
 void check_bodies(const TaskClass& task_class, Diagnostics& diagnostics) {
-  const auto body = std::find_if(task_class.bodies.begin(), task_class.bodies.end(),
-                                 [](const Body& other) { return other.type == BodyType::cpu; });
-  if (body == task_class.bodies.end()) {
-    diagnostics.error(
-        task_class.name.location,
-        fmt::format("'{}' has no CPU body, and no other kind can run yet", task_class.name.text));
+  const Body* const body = find_body(task_class, BodyType::cpu);
+  if (body == nullptr) {
+    if (find_body(task_class, BodyType::cuda) != nullptr) return;
+    diagnostics.error(task_class.name.location,
+                      fmt::format("'{}' has no CPU body, and no CUDA body that Furl can run",
+                                  task_class.name.text));
     return;
   }
   for (const Property& property : body->properties) {

@@ -59,4 +59,19 @@ inline bool has_input(const Flow& flow) {
   return false;
 }
 
+/// The body of that type for which code is generated, or null.
+inline const Body* find_body(const TaskClass& task_class, BodyType type) {
+  for (const Body& body : task_class.bodies) {
+    if (body.type == type && body.is_compiled) return &body;
+  }
+  return nullptr;
+}
+
+inline bool has_cuda_body(const Program& program) {
+  for (const TaskClass& task_class : program.classes) {
+    if (find_body(task_class, BodyType::cuda) != nullptr) return true;
+  }
+  return false;
+}
+
 }  // namespace furl::compiler

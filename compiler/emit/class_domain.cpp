@@ -35,7 +35,7 @@ ClassWriter::ClassWriter(const Program& program, const Source& source, const Tas
 void ClassWriter::write() {
   out_.blank();
   out_.comment(fmt::format("---- {}({}) ----", class_.name.text, key_names()));
-  write_body();
+  write_bodies();
   write_exists();
   write_rank_and_priority();
   write_awaited();
@@ -44,11 +44,17 @@ void ClassWriter::write() {
     write_write_backs(*flow);
     write_outputs(*flow);
   }
-  write_run();
+  has_steps(program_, class_) ? write_steps() : write_run();
   write_receive();
   write_count();
   write_start();
   write_inspect();
+}
+
+std::vector<const Flow*> ClassWriter::data_flows() const {
+  std::vector<const Flow*> flows = flows_;
+  std::erase_if(flows, [](const Flow* flow) { return flow->access == Access::control; });
+  return flows;
 }
 
 std::string ClassWriter::key_names() {

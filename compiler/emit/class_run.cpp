@@ -1,4 +1,4 @@
-// Running a task: getting its data, its body, its write-backs, and releasing its successors.
+// Running a task: getting its data, its write-backs, and releasing its successors.
 #include <algorithm>
 
 #include "emit/class_writer.hpp"
@@ -7,8 +7,6 @@ namespace furl::compiler {
 namespace {
 
 using Kind = Endpoint::Kind;
-
-bool carries_data(const Flow* flow) { return flow->access != Access::control; }
 
 bool has_outputs(const Flow& flow) {
   return has_endpoint(flow, false, Kind::task) || has_endpoint(flow, false, Kind::collection);
@@ -28,34 +26,13 @@ bool writes_an_element(const TaskClass& task_class) {
   });
 }
 
+// So that a writer of the same element finds it held.
+std::vector<const Flow*> readers_first(std::vector<const Flow*> flows) {
+  std::ranges::stable_partition(flows, [](const Flow* f) { return f->access == Access::read; });
+  return flows;
+}
+
 }  // namespace
-
-std::string ClassWriter::view_type(const Flow& flow) {
-  if (flow.element_type == "void") return "void*";
-  if (flow.access == Access::write) return fmt::format("furl::NewTile<{}>", flow.element_type);
-  // On the right, const also suits entries that are pointers.
-  return fmt::format("furl::Tile<{}{}>", flow.element_type,
-                     flow.access == Access::read ? " const" : "");
-}
-
-void ClassWriter::write_body() {
-  std::vector<std::string> parameters{key_parameters()};
-  for (const Flow* const flow : flows_) {
-    if (carries_data(flow))
-      parameters.push_back(view_type(*flow) + " " + names_.user(flow->name.text));
-  }
-  const Body& body = *std::ranges::find(class_.bodies, BodyType::cpu, &Body::type);
-  formulas_.begin(&class_);
-  out_.blank();
-  out_.blame(body.location);
-  out_.open("void {}({}) const", part("body"), join(parameters));
-  out_.stop_blaming();
-  declare_locals();
-  out_.open_block();  // So that the body may declare any name.
-  out_.user_code(body.code.text, body.code.location);
-  out_.close();
-  out_.close();
-}
 
 std::string ClassWriter::element(const Flow& flow, const Endpoint& endpoint) {
   return out_.format("$rt::element<{}>({}, {})", flow.element_type,
@@ -83,8 +60,10 @@ std::string ClassWriter::new_extent(const Flow& flow, const Dependency* input) {
 std::string ClassWriter::acquisition(const Flow& flow) {
   const std::string slot = names_.user(flow.name.text);
   const bool reads = flow.access == Access::read;
+  const bool in_steps = has_steps(program_, class_);
   const auto fresh = [&](const Dependency* input) {
-    return out_.format("$rt::fresh({}, {})", slot, new_extent(flow, input));
+    return out_.format("$rt::{}({}, {})", in_steps ? "fresh_later" : "fresh", slot,
+                       new_extent(flow, input));
   };
   const auto from = [&](const Dependency& input, const Endpoint& source) -> std::string {
     if (source.kind == Kind::null) return "nullptr";
@@ -96,9 +75,8 @@ std::string ClassWriter::acquisition(const Flow& flow) {
     }
     const std::string tile = element(flow, source);
     if (reads) {
-      const char* const how = has_outputs(flow)           ? "read"
-                              : writes_an_element(class_) ? "hold"
-                                                          : "peek";
+      const bool must_hold = in_steps || writes_an_element(class_);
+      const char* const how = has_outputs(flow) ? "read" : must_hold ? "hold" : "peek";
       return out_.format("$rt::{}({}, {})", how, slot, tile);
     }
     if (flow.in_place) return out_.format("$rt::take_in_place({}, {})", slot, tile);
@@ -146,54 +124,63 @@ void ClassWriter::write_write_backs(const Flow& flow) {
   out_.close();
 }
 
-// Readers get their data first, so that a writer of the same element finds it held.
-void ClassWriter::write_execution() {
-  std::vector<const Flow*> in_order;
-  std::ranges::copy_if(flows_, std::back_inserter(in_order), carries_data);
-  std::vector<std::string> arguments{key_names()};
-  for (const Flow* const flow : in_order) {
-    const bool is_new_tile = flow->access == Access::write && flow->element_type != "void";
-    const bool is_constant = flow->access == Access::read && flow->element_type != "void";
-    arguments.push_back(is_new_tile
-                            ? fmt::format("{}({})", view_type(*flow), names_.user(flow->name.text))
-                            : out_.format("$rt::view<{}{}>({})", flow->element_type,
-                                          is_constant ? " const" : "",
-                                          names_.part(flow->name.text, "datum")));
+void ClassWriter::declare_task() {
+  read_key(out_.format("$task.key()"));
+  declare_locals();
+}
+
+void ClassWriter::declare_slots() {
+  for (const Flow* const flow : data_flows()) {
+    out_.line("$rt::Handle& {} = $task.data({})[{}];", names_.user(flow->name.text),
+              class_.parameters.size(), flow_constant(names_, class_, *flow));
   }
-  std::ranges::stable_partition(in_order, [](const Flow* f) { return f->access == Access::read; });
-  for (const Flow* const flow : in_order) {
+}
+
+void ClassWriter::write_acquisitions() {
+  const std::vector<const Flow*> flows = readers_first(data_flows());
+  for (const Flow* const flow : flows) {
     out_.blame(flow->name.location);
     out_.line("[[maybe_unused]] $rt::Datum* const {} = {};", names_.part(flow->name.text, "datum"),
               acquisition(*flow));
   }
-  if (!in_order.empty()) out_.stop_blaming();
-  out_.line("{}({});", part("body"), join(arguments));
-  for (const Flow* const flow : in_order) {
-    if (!has_outputs(*flow)) out_.line("{}.reset();", names_.user(flow->name.text));
-  }
-  for (const Flow* const flow : in_order) {
-    if (!has_endpoint(*flow, false, Kind::collection)) continue;
-    out_.line("{}($worker, {}, {});", part("store_" + flow->name.text),
-              names_.user(flow->name.text), key_names());
-  }
+  if (!flows.empty()) out_.stop_blaming();
 }
 
 void ClassWriter::write_run() {
   open_function(out_.format("bool {}($rt::Worker& $worker, $rt::Task& $task", part("run")), false);
-  read_key(out_.format("$task.key()"));
-  declare_locals();
-  for (const Flow* const flow : flows_) {
-    if (!carries_data(flow)) continue;
-    out_.line("$rt::Handle& {} = $task.data({})[{}];", names_.user(flow->name.text),
-              class_.parameters.size(), flow_constant(names_, class_, *flow));
-  }
+  declare_task();
+  declare_slots();
+  write_completion([&] {
+    write_acquisitions();
+    write_body_call(BodyType::cpu,
+                    [&](const Flow& flow) { return names_.part(flow.name.text, "datum"); });
+  });
+  out_.close();
+}
+
+// What follows the body. A task that resumes after its write-backs skips `execute` as well.
+void ClassWriter::write_completion(const Action& execute) {
   const bool may_suspend =
       std::ranges::any_of(class_.flows, [&](const Flow& flow) { return writes_back_far(flow); });
   scoped([&] {
     if (may_suspend) out_.open("if ($task.missing != $rt::Task::resumed)");
-    write_execution();
+    execute();
+    const std::vector<const Flow*> flows = readers_first(data_flows());
+    for (const Flow* const flow : flows) {
+      if (!has_outputs(*flow)) out_.line("{}.reset();", names_.user(flow->name.text));
+    }
+    for (const Flow* const flow : flows) {
+      if (!has_endpoint(*flow, false, Kind::collection)) continue;
+      out_.line("{}($worker, {}, {});", part("store_" + flow->name.text),
+                names_.user(flow->name.text), key_names());
+    }
     if (may_suspend) out_.line("if ($worker.suspend($task)) return false;");
   });
+  write_sends();
+  out_.line("return true;");
+}
+
+void ClassWriter::write_sends() {
   // Each hold goes as soon as it can and before any signal, or a writer that the signal starts
   // would take us for a reader and make a copy.
   for (const Flow* const flow : flows_) {
@@ -204,13 +191,12 @@ void ClassWriter::write_run() {
   for (const Flow* const flow : flows_) {
     if (!has_endpoint(*flow, false, Kind::task)) continue;
     const std::string data = names_.user(flow->name.text);
-    if (!carries_data(flow)) out_.line("$rt::Handle {};", data);
+    const bool carries_data = flow->access != Access::control;
+    if (!carries_data) out_.line("$rt::Handle {};", data);
     out_.line("{}($worker, {}, {});", part("send_" + flow->name.text), data, key_names());
-    if (carries_data(flow)) out_.line("{}.reset();", data);
+    if (carries_data) out_.line("{}.reset();", data);
     out_.line("$worker.send($task, {});", flow_constant(names_, class_, *flow));
   }
-  out_.line("return true;");
-  out_.close();
 }
 
 void ClassWriter::write_receive() {

@@ -1,6 +1,7 @@
 // Writes the member functions of the graph object for one task class. Its parts are in
 // class_domain.cpp (which tasks there are), class_edges.cpp (what they send and wait for),
-// class_run.cpp (running one), class_scans.cpp (finding a rank's own) and class_inspect.cpp.
+// class_bodies.cpp (the user's code), class_run.cpp (running a task), class_steps.cpp (the same in
+// pieces), class_scans.cpp (finding a rank's own tasks) and class_inspect.cpp.
 #pragma once
 
 #include <functional>
@@ -21,6 +22,19 @@ std::vector<const Flow*> flows_by_slot(const TaskClass& task_class);
 /// The generated constant that holds a flow's slot.
 std::string flow_constant(Names& names, const TaskClass& task_class, const Flow& flow);
 
+/// Whether the class gets detail::Steps in place of `run`. In a graph with a CUDA body all do,
+/// since any task may have to wait for its data to come back from a GPU.
+bool has_steps(const Program& program, const TaskClass& task_class);
+
+/// Whether one of the class's flows has an output to a collection.
+bool has_write_backs(const TaskClass& task_class);
+
+/// The part of a class that is the step for a body of that type.
+const char* body_step(BodyType type);
+
+/// The `device` formula of the class's CUDA body, or null.
+const Expr* device_formula(const TaskClass& task_class);
+
 class ClassWriter {
  public:
   ClassWriter(const Program& program, const Source& source, const TaskClass& task_class,
@@ -34,8 +48,18 @@ class ClassWriter {
   using EndpointAction = std::function<void(const Endpoint&)>;
   using TargetAction = std::function<void(const std::string& arguments)>;
   using InputText = std::function<std::string(const Dependency&, const Endpoint&)>;
+  using FlowText = std::function<std::string(const Flow&)>;
+
+  // class_bodies.cpp
+  std::string body_function(BodyType type);
+  std::string provided_name(BodyType type);
+  std::string provided_parameter(BodyType type);
+  void for_each_body(const std::function<void(const Body&)>& action);
+  void write_bodies();
+  void write_body_call(BodyType type, const FlowText& source);
 
   // class_domain.cpp
+  [[nodiscard]] std::vector<const Flow*> data_flows() const;
   std::string part(const std::string& what) { return names_.part(class_.name.text, what); }
   std::string key_names();
   std::string key_parameters();
@@ -72,16 +96,26 @@ class ClassWriter {
   void write_inspected_edges(const Flow& flow, bool inputs);
 
   // class_run.cpp
-  std::string view_type(const Flow& flow);
-  void write_body();
   std::string acquisition(const Flow& flow);
   std::string new_extent(const Flow& flow, const Dependency* input);
   std::string element(const Flow& flow, const Endpoint& endpoint);
   [[nodiscard]] bool writes_back_far(const Flow& flow) const;
   void write_write_backs(const Flow& flow);
-  void write_execution();
+  void declare_task();
+  void declare_slots();
+  void write_acquisitions();
   void write_run();
+  void write_completion(const Action& execute);
+  void write_sends();
   void write_receive();
+
+  // class_steps.cpp
+  void write_steps();
+  void write_acquire();
+  void write_body_step(BodyType type);
+  void write_release();
+  void write_stores();
+  void write_device(const Expr& formula);
 
   // class_scans.cpp
   ScanSpelling spelling();

@@ -75,6 +75,11 @@ void CodeWriter::user_code(const std::string& text, const Location& location) {
   stop_blaming();
 }
 
+void CodeWriter::end_conditional() {
+  add("#endif");
+  stop_blaming();
+}
+
 void CodeWriter::append(const CodeWriter& other) {
   for (const std::size_t at : other.returns_) returns_.push_back(lines_.size() + at);
   lines_.insert(lines_.end(), other.lines_.begin(), other.lines_.end());

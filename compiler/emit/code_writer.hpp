@@ -49,6 +49,9 @@ class CodeWriter {
   /// The user's code, at its own line and column.
   void user_code(const std::string& text, const Location& location);
 
+  /// An #endif. If the block was skipped then so were its #line directives, so one follows.
+  void end_conditional();
+
   void append(const CodeWriter& other);
   [[nodiscard]] std::string text(const std::string& own_path) const;
 

@@ -117,6 +117,12 @@ class Generator {
     write_constants(out);
     write_object(out);
     write_tables(out);
+    if (has_cuda_body(program_)) {
+      out.blank();
+      out.line("#ifndef FURL_NO_CUDA");
+      out.line("[[maybe_unused]] const bool $announced = $rt::announce_cuda_body();");
+      out.line("#endif");
+    }
     out.blank();
     out.line("}}  // namespace $generated");
     out.line("}}  // namespace");
@@ -133,7 +139,8 @@ class Generator {
       for (const Flow* const flow : flows_by_slot(task_class)) {
         constants.push_back(flow_constant(names_, task_class, *flow));
         infos.push_back(
-            fmt::format("{{{}, {}}}", string_literal(flow->name.text), flow->name.location.line));
+            fmt::format("{{{}, {}, {}}}", string_literal(flow->name.text), flow->name.location.line,
+                        flow->access == Access::read_write || flow->access == Access::write));
       }
       out.blank();
       out.line("enum : int {{ {} = {} }};", names_.part(name, "class"), number++);
@@ -197,25 +204,59 @@ class Generator {
     out.close(";");
   }
 
-  void write_tables(CodeWriter& out) {
-    const auto entry = [&](const std::string& function) {
-      return out.format("$rt::entry<&$formulas{}::{}>", type_.arguments, function);
+  std::string entry(const std::string& function) {
+    return writer().format("$rt::entry<&$formulas{}::{}>", type_.arguments, function);
+  }
+
+  void write_steps(CodeWriter& out, const TaskClass& task_class) {
+    const std::string& name = task_class.name.text;
+    const auto step = [&](const char* field, const char* function, bool exists = true) {
+      out.line("    .{} = {},", field, exists ? entry(names_.part(name, function)) : "nullptr");
+    };
+    const auto body = [&](const char* field, BodyType type) {
+      step(field, body_step(type), find_body(task_class, type) != nullptr);
     };
     out.blank();
     type_.write_template_head(out);
-    out.line("constexpr std::array<$rt::ClassInfo, {}> $classes{{{{", program_.classes.size());
-    for (const TaskClass& task_class : program_.classes) {
-      const std::string& name = task_class.name.text;
-      const auto data_flows = std::ranges::count_if(
-          task_class.flows, [](const Flow& flow) { return flow.access != Access::control; });
-      out.line("    {{{}, {}, {}, {}, {}, {},", string_literal(name), task_class.name.location.line,
-               task_class.parameters.size(), names_.part(name, "flows"), data_flows,
-               task_class.priority.has_value());
-      for (const std::string function : {"count", "start", "run", "receive", "inspect"}) {
-        out.line("     {}{}", entry(names_.part(name, function)),
-                 function == "inspect" ? "}," : ",");
-      }
+    out.line("constexpr $rt::Steps {}{{", names_.part(name, "steps"));
+    step("acquire", "acquire");
+    body("cpu_body", BodyType::cpu);
+    const bool has_cuda = find_body(task_class, BodyType::cuda) != nullptr;
+    if (has_cuda) out.line("#ifdef FURL_NO_CUDA\n    .cuda_body = nullptr,\n#else");
+    body("cuda_body", BodyType::cuda);
+    if (has_cuda) out.line("#endif");
+    body("recursive_body", BodyType::recursive);
+    step("release", "release");
+    step("stores", "stores", has_write_backs(task_class));
+    step("device", "device", device_formula(task_class) != nullptr);
+    out.line("}};");
+  }
+
+  void write_class_info(CodeWriter& out, const TaskClass& task_class) {
+    const std::string& name = task_class.name.text;
+    const auto data_flows = std::ranges::count_if(
+        task_class.flows, [](const Flow& flow) { return flow.access != Access::control; });
+    out.line("    {{{}, {}, {}, {}, {}, {},", string_literal(name), task_class.name.location.line,
+             task_class.parameters.size(), names_.part(name, "flows"), data_flows,
+             task_class.priority.has_value());
+    const bool in_steps = has_steps(program_, task_class);
+    std::vector<std::string> entries;
+    for (const std::string function : {"count", "start", "run", "receive", "inspect"}) {
+      const bool is_null = in_steps && function == "run";
+      entries.push_back(is_null ? "nullptr" : entry(names_.part(name, function)));
     }
+    if (in_steps) entries.push_back("&" + names_.part(name, "steps") + type_.arguments);
+    out.line("     {}}},", join(entries, ",\n     "));
+  }
+
+  void write_tables(CodeWriter& out) {
+    for (const TaskClass& task_class : program_.classes) {
+      if (has_steps(program_, task_class)) write_steps(out, task_class);
+    }
+    out.blank();
+    type_.write_template_head(out);
+    out.line("constexpr std::array<$rt::ClassInfo, {}> $classes{{{{", program_.classes.size());
+    for (const TaskClass& task_class : program_.classes) write_class_info(out, task_class);
     out.line("}}}};");
     out.blank();
     type_.write_template_head(out);

@@ -68,14 +68,15 @@ Names::Names(const Program& program, std::string_view source)
 }
 
 std::string Names::user(const std::string& name) {
-  if (is_keyword(name) || name == graph_name_) {
-    // Not own(): a body may well mention `new_`, since that is how it reaches a local `new`.
-    std::string renamed = name + "_";
-    while (declared_.contains(renamed)) renamed += "_";
-    return renamed;
-  }
+  // Not own(): a body may well mention `new_`, since that is how it reaches a local `new`.
+  if (is_keyword(name) || name == graph_name_) return provided(name + "_");
   if (name.find('.') != std::string::npos) return own(name);
   if (looks_like_macro(name) || defined_.contains(name)) possible_macros_.insert(name);
+  return name;
+}
+
+std::string Names::provided(std::string name) const {
+  while (declared_.contains(name)) name += "_";
   return name;
 }
 

@@ -22,6 +22,10 @@ class Names {
   /// A JDF name in C++: itself, or with an underscore added if it is a keyword.
   std::string user(const std::string& name);
 
+  /// What bodies call a thing that Furl gives them, such as `stream`: that, with underscores added
+  /// while the file declares the name.
+  [[nodiscard]] std::string provided(std::string name) const;
+
   /// Our name for the thing that `hint` stands for: the same each time.
   std::string own(const std::string& hint) { return own(hint, hint); }
   /// The same for a part of a task class, such as `update_run`.

@@ -169,6 +169,7 @@ struct Body {
   Properties properties;
   Code code;
   BodyType type = BodyType::cpu;  ///< Resolved.
+  bool is_compiled = false;       ///< Resolved: true of at most one body of each type.
 };
 
 struct TaskClass {

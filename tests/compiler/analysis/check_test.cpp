@@ -179,7 +179,7 @@ TEST_CASE("what cannot be generated passes check, and is then refused") {
       {with_flows("RW X <- V(k) [`count = 2]"), "reshapes"},
       {with_flows("RW X <- V(k) [`displ_remote = 8]"), "reshapes"},
       {with_flows("WRITE X <- NEW [`type = double]"), "'X [type = double]'"},
-      {file("`t(k) k = 0 : V(k)\nBODY [type = CUDA]\nEND"), "no CPU body"},
+      {file("`t(k) k = 0 : V(k)\nBODY [type = HIP]\nEND"), "no CPU body"},
       {head + "BODY [`evaluate = f]\nEND", "not supported yet"}};
   expect(Severity::error, mistakes, Stage::supported);
   for (Mistake mistake : mistakes) {

@@ -1,0 +1,88 @@
+// Which of a task class's bodies are compiled.
+#include <fmt/core.h>
+
+#include "analysis/declarations.hpp"
+#include "analysis/passes.hpp"
+#include "analysis/tree.hpp"
+
+namespace furl::compiler {
+namespace {
+
+/// In BodyType's order.
+Words type_names() { return {"CPU", "CUDA", "HIP", "LEVEL_ZERO", "RECURSIVE"}; }
+
+std::optional<BodyType> read_body_type(const Body& body, Diagnostics& diagnostics) {
+  const Property* property = find_property(body.properties, "type");
+  if (property == nullptr) return BodyType::cpu;
+  const Words names = type_names();
+  const std::string word = word_of(property->value).value_or("");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (lower_case(word) == lower_case(names[i])) return static_cast<BodyType>(i);
+  }
+  const std::string guess = did_you_mean(word, names);
+  diagnostics.error(property->value.location,
+                    guess.empty() ? "a body's type must be CPU, CUDA, HIP, LEVEL_ZERO or RECURSIVE"
+                                  : fmt::format("unknown body type '{}'{}", word, guess));
+  return std::nullopt;
+}
+
+// PaRSEC calls these to choose a body or to move its data. Without them it could give a wrong
+// result, whereas the CPU body is always right.
+const Property* find_hook(const Body& body) {
+  for (const Property& property : body.properties) {
+    if (contains({"evaluate", "dyld", "stage_in", "stage_out"}, property.name.text)) {
+      return &property;
+    }
+  }
+  return nullptr;
+}
+
+bool should_compile(const Body& body, const TaskClass& task_class, Diagnostics& diagnostics) {
+  if (body.type == BodyType::hip || body.type == BodyType::level_zero) return false;
+  const std::string type(type_names()[static_cast<std::size_t>(body.type)]);
+  if (const Body* const first = find_body(task_class, body.type)) {
+    const std::string second = fmt::format("'{}' has a second {} body", task_class.name.text, type);
+    if (body.type == BodyType::cpu) {
+      diagnostics.error(body.location, second);
+    } else {
+      diagnostics.warning(body.location, second + ", which is left out");
+    }
+    diagnostics.note(first->location, "the first is here");
+    return false;
+  }
+  const Property* const hook = find_hook(body);
+  if (hook == nullptr || body.type == BodyType::cpu) return true;
+  diagnostics.warning(
+      hook->name.location,
+      fmt::format("'{}' is not supported, so this {} body is left out", hook->name.text, type));
+  return false;
+}
+
+void resolve_class(TaskClass& task_class, Diagnostics& diagnostics) {
+  bool knows_all_types = true;
+  for (Body& body : task_class.bodies) {
+    warn_of_misspelt(body.properties,
+                     {"type", "evaluate", "dyld", "dyldtype", "device", "batch", "weight",
+                      "stage_in", "stage_out"},
+                     diagnostics);
+    const std::optional<BodyType> type = read_body_type(body, diagnostics);
+    knows_all_types &= type.has_value();
+    body.type = type.value_or(BodyType::cpu);
+    body.is_compiled = type && should_compile(body, task_class, diagnostics);
+  }
+  const Body* const recursive = find_body(task_class, BodyType::recursive);
+  if (recursive != nullptr && knows_all_types && find_body(task_class, BodyType::cpu) == nullptr) {
+    diagnostics.error(recursive->location,
+                      fmt::format("'{}' needs a CPU body beside its RECURSIVE one, for the tasks "
+                                  "that are not split",
+                                  task_class.name.text));
+  }
+}
+
+}  // namespace
+
+void resolve_bodies(Program& program, Diagnostics& diagnostics) {
+  for (TaskClass& task_class : program.classes) resolve_class(task_class, diagnostics);
+}
+
+}  // namespace furl::compiler
