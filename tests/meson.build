@@ -9,6 +9,7 @@ test_dep = declare_dependency(
 # `mpi_run, TRANSPORT, RANKS, program, arguments...` keeps a test on this machine.
 mpi_run = find_program('support/mpi-run')
 
+subdir('fake-gpu')
 subdir('compiler')
 subdir('runtime')
 subdir('dplasma-like')
