@@ -88,8 +88,8 @@ void Inbox::unpack(int rank, std::span<const std::byte> batch) {
 }
 
 void Inbox::accept(const Offer& offer) {
-  const auto data =
-      std::make_shared<detail::Handle>(data::allocate(offer.activation.extent, large_payloads_));
+  const auto data = std::make_shared<detail::Handle>(
+      data::allocate(offer.activation.extent, large_payloads_, pool_.host_memory()));
   const std::span payload(static_cast<std::byte*>((*data)->host.data),
                           static_cast<std::size_t>(offer.activation.extent.bytes()));
   const int tag = channel_.transport.receive(offer.rank, payload, [this, offer, data] {

@@ -32,6 +32,9 @@ Context::~Context() = default;
 int Context::rank() const { return engine_->network().rank(); }
 int Context::ranks() const { return engine_->network().ranks(); }
 int Context::threads() const { return engine_->threads(); }
+int Context::gpus() const {
+  return engine_->devices() != nullptr ? engine_->devices()->count() : 0;
+}
 Statistics Context::statistics() const { return engine_->statistics(); }
 Progress Context::progress() const { return engine_->progress(); }
 
@@ -62,12 +65,7 @@ void Context::broadcast(std::span<std::byte> bytes, int root) {
 }
 
 void Context::fail_together(const std::function<void()>& action) {
-  std::optional<std::string> error;
-  try {
-    action();
-  } catch (...) {
-    error = core::current_exception_text();
-  }
+  const std::optional<std::string> error = core::error_of(action);
   engine_->meet("checking for errors");
   engine_->share_error(error);
 }

@@ -22,19 +22,27 @@ std::string list_workers(const Placement& placement) {
   return text;
 }
 
+void print_statistics(int rank, const Statistics& done, bool has_gpus) {
+  fmt::print(stderr,
+             "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
+             "({} bytes)\n",
+             rank, done.tasks, done.nested_tasks, done.hidden_copies, done.tiles_sent,
+             done.bytes_sent);
+  if (!has_gpus) return;
+  fmt::print(stderr,
+             "furl: rank {} ran {} tasks on GPUs, and moved {} tiles to them, {} from them and {} "
+             "between them\n",
+             rank, done.gpu_tasks, done.tiles_to_gpus, done.tiles_from_gpus,
+             done.tiles_between_gpus);
+}
+
 }  // namespace
 
 // Settings and environments may differ, and a rank that gave up alone would leave the rest waiting.
 template <typename F>
 auto Engine::on_all_ranks(F action) const {
   std::optional<decltype(action())> result;
-  std::optional<std::string> error;
-  try {
-    result = action();
-  } catch (...) {
-    error = current_exception_text();
-  }
-  share_error(error);
+  share_error(error_of([&] { result = action(); }));
   return std::move(*result);
 }
 
@@ -46,6 +54,7 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
           on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
       table_(threads()),
       guest_(std::make_unique<Worker>(*this, 0)) {
+  devices_ = open_devices(*this);
   try {
     on_all_ranks([&] {
       check_workers();
@@ -67,11 +76,7 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
 Engine::~Engine() {
   leave_network();
   stop_workers();
-  if (!configuration_.stats) return;
-  fmt::print(stderr,
-             "furl: rank {} ran {} tasks, made {} hidden copies, sent {} tiles ({} bytes)\n",
-             network_->rank(), statistics_.tasks, statistics_.hidden_copies, statistics_.tiles_sent,
-             statistics_.bytes_sent);
+  if (configuration_.stats) print_statistics(network_->rank(), statistics(), devices_ != nullptr);
 }
 
 void Engine::check_workers() const {
@@ -115,7 +120,7 @@ void Engine::refuse_to_block_a_worker() const {
   if (is_worker_thread_of(*this)) throw Error("a task body must not wait for its own context");
 }
 
-std::unique_ptr<Pool> Engine::start(const Context& context, detail::Graph graph, Index priority) {
+std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index priority) {
   refuse_after_shutdown();
   refuse_to_block_a_worker();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
@@ -130,10 +135,16 @@ std::unique_ptr<Pool> Engine::start(const Context& context, detail::Graph graph,
   return pool;
 }
 
+void Engine::start_nested(Pool& pool) {
+  pool.add_activity(1);
+  offer_startup(pool, true);
+}
+
 void Engine::retire(Pool& pool, const Statistics& statistics) {
   const std::lock_guard lock(lock_);
   std::erase(running_, &pool);
   statistics_.tasks += statistics.tasks;
+  statistics_.nested_tasks += statistics.nested_tasks;
   statistics_.hidden_copies += statistics.hidden_copies;
   statistics_.points_visited += statistics.points_visited;
 }
@@ -194,8 +205,11 @@ void Engine::share_error(const std::optional<std::string>& error) const {
 }
 
 Statistics Engine::statistics() const {
-  const std::lock_guard lock(lock_);
-  return statistics_;
+  std::unique_lock lock(lock_);
+  Statistics all = statistics_;
+  lock.unlock();
+  if (devices_) devices_->add_to(all);
+  return all;
 }
 
 Progress Engine::progress() const {

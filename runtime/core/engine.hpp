@@ -14,6 +14,7 @@
 #include <furl/detail/waiting_table.hpp>
 
 #include "core/configuration.hpp"
+#include "core/devices.hpp"
 #include "core/frame_depot.hpp"
 #include "core/network.hpp"
 #include "core/notifier.hpp"
@@ -35,6 +36,8 @@ class Engine {
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] int threads() const { return static_cast<int>(placement_.workers.size()); }
   [[nodiscard]] sched::Policy& policy() const { return *policy_; }
+  /// Null if this rank uses no GPU.
+  [[nodiscard]] Devices* devices() const { return devices_.get(); }
   FrameDepot& depot() { return depot_; }
   detail::WaitingTable& table() { return table_; }
   Notifier& notifier() { return notifier_; }
@@ -42,7 +45,8 @@ class Engine {
   [[nodiscard]] Worker& guest() const { return *guest_; }
   [[nodiscard]] bool is_stopping() const { return stopping_.load(std::memory_order_acquire); }
 
-  std::unique_ptr<Pool> start(const Context& context, detail::Graph graph, Index priority);
+  std::unique_ptr<Pool> start(Context& context, detail::Graph graph, Index priority);
+  void start_nested(Pool& pool);
   /// Forgets a pool that has ended, and adds up what it did.
   void retire(Pool& pool, const Statistics& statistics);
   void count_sent(Index tiles, Index bytes);
@@ -96,6 +100,7 @@ class Engine {
   alignas(detail::cache_line_bytes) std::atomic<int> new_pools_{0};  ///< The first in starting_.
   std::atomic<bool> stopping_{false};
   std::vector<std::thread> threads_;
+  std::unique_ptr<Devices> devices_;  // Last, since its thread uses the rest.
 };
 
 }  // namespace furl::core

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <exception>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include <furl/detail/graph.hpp>
@@ -18,6 +20,14 @@ struct Failure {
 
 /// "update(3, 2, 0)"
 std::string task_name(const detail::ClassInfo& info, const Index* key);
+
+/// "potrf.jdf:12: update(3, 2, 0) failed"
+std::string task_failed(const detail::GraphInfo& graph, const detail::ClassInfo& info,
+                        const Index* key);
+std::string task_failed(const detail::Task& task);
+
+/// The text of what `action` throws.
+std::optional<std::string> error_of(const std::function<void()>& action);
 
 /// The text of the exception that is being handled.
 std::string current_exception_text();

@@ -19,32 +19,65 @@ using detail::Task;
 constexpr Index plain_chunk = 256;
 constexpr Index prioritised_chunk = 16384;
 
+// A task is split because the cores were chosen for it, so its parts stay there unless they cannot
+// or the graph says otherwise.
+bool wants_gpus(const detail::ClassInfo& info, bool is_nested) {
+  const detail::Steps* const steps = info.steps;
+  if (steps == nullptr || steps->cuda_body == nullptr) return false;
+  return !is_nested || steps->device != nullptr || steps->cpu_body == nullptr;
+}
+
 }  // namespace
 
-Pool::Pool(Engine& owner, const Context& context, detail::Graph compiled, Index base_priority)
+Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority, Nest* within)
     : engine(owner),
+      context(&users),
+      nest(within),
       purpose(Purpose::graph),
       graph(std::move(compiled)),
       priority(base_priority),
       classes(graph.info->classes.size()),
-      blas_(std::in_place),
       startup_scan_(owner.network().rank()),
       startup_chunk_(plain_chunk) {
-  detail::Signature sizes(context, false, true);
+  if (nest == nullptr) blas_.emplace();
   try {
-    graph.info->sign(graph.object.get(), sizes);
-    for (std::size_t i = 0; i < classes.size(); ++i) {
-      const detail::ClassInfo& info = graph.info->classes[i];
-      classes[i].info = &info;
-      classes[i].pool = this;
-      expected += info.count(graph.object.get(), startup_scan_);
-      startups_.push_back(info.start(graph.object.get(), startup_scan_));
-      if (info.has_priority) startup_chunk_ = prioritised_chunk;
-    }
+    sign();
+    prepare_classes();
   } catch (...) {
     fail_with_current(fmt::format("cannot start {}", graph.info->name));
   }
+  if (devices != nullptr) devices->open(*this);
+}
+
+void Pool::sign() {
+  const auto error_with = [&](detail::Signature& sizes) -> std::exception_ptr {
+    try {
+      graph.info->sign(graph.object.get(), sizes);
+      return nullptr;
+    } catch (...) {
+      return std::current_exception();
+    }
+  };
+  detail::Signature silent(*context, true, false);
+  if (nest != nullptr && !error_with(silent)) return;
+  detail::Signature sizes(*context, nest != nullptr, true);
+  const std::exception_ptr error = error_with(sizes);
   signature = fmt::format("running {}({})", graph.info->name, sizes.text());
+  if (error) std::rethrow_exception(error);
+}
+
+void Pool::prepare_classes() {
+  startups_.reserve(classes.size());
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const detail::ClassInfo& info = graph.info->classes[i];
+    classes[i].info = &info;
+    classes[i].pool = this;
+    expected += info.count(graph.object.get(), startup_scan_);
+    startups_.push_back(info.start(graph.object.get(), startup_scan_));
+    if (info.has_priority) startup_chunk_ = prioritised_chunk;
+    if (info.steps != nullptr && info.steps->recursive_body != nullptr) counts_queued_ = true;
+    if (wants_gpus(info, nest != nullptr)) devices = engine.devices();
+  }
 }
 
 Pool::Pool(Engine& owner, Purpose why, std::string what)
@@ -60,6 +93,11 @@ void Pool::add(const Tally& tally) {
   tasks_.fetch_add(tally.tasks, std::memory_order_relaxed);
   hidden_copies_.fetch_add(tally.hidden_copies, std::memory_order_relaxed);
   points_visited_.fetch_add(tally.points_visited, std::memory_order_relaxed);
+}
+
+void Pool::drain_if_done() {
+  if (devices == nullptr || tasks_done() != expected) return;
+  if (!is_draining_.exchange(true, std::memory_order_relaxed)) devices->drain(*this);
 }
 
 // Every class gives to every chunk: one class's tasks may be of no use without another's.
@@ -125,6 +163,10 @@ void Pool::fail_with_current(const std::string& where) {
        std::current_exception());
 }
 
+void Pool::fail_like(const Pool& nested, const std::string& where) {
+  fail({Failure::Kind::error, fmt::format("{}: {}", where, nested.failure().text)}, nested.cause_);
+}
+
 Failure Pool::failure() const {
   const std::lock_guard lock(lock_);
   return failure_;
@@ -142,9 +184,11 @@ void Pool::discard_leftovers(Worker& worker) {
 
 void Pool::finish(Worker& worker, std::optional<std::string> error) {
   if (has_failed()) discard_leftovers(worker);
+  if (devices != nullptr) devices->close(*this);
   startups_.clear();
   blas_.reset();
-  engine.retire(*this, {.tasks = tasks_done(),
+  engine.retire(*this, {.tasks = nest == nullptr ? tasks_done() : 0,
+                        .nested_tasks = nest == nullptr ? 0 : tasks_done(),
                         .hidden_copies = hidden_copies_.load(std::memory_order_relaxed),
                         .points_visited = points_visited_.load(std::memory_order_relaxed) +
                                           startup_scan_.take_visited()});

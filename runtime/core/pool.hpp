@@ -14,12 +14,14 @@
 #include <furl/detail/task.hpp>
 
 #include "core/blas_threads.hpp"
+#include "core/devices.hpp"
 #include "core/failure.hpp"
 #include "core/network.hpp"
 
 namespace furl::core {
 
 class Engine;
+class Nest;
 class Worker;
 
 class Pool {
@@ -36,17 +38,27 @@ class Pool {
   };
 
   /// A graph that cannot be started gives a failed pool, so that every rank hears of it.
-  Pool(Engine& owner, const Context& context, detail::Graph compiled, Index base_priority);
+  Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority,
+       Nest* within = nullptr);
   Pool(Engine& owner, Purpose why, std::string what);
 
   Engine& engine;
+  Context* const context = nullptr;
+  Nest* const nest =
+      nullptr;  ///< Set in a nested pool, which ranks and their waves know nothing of.
   const Purpose purpose;
   const detail::Graph graph;
   const Index priority;
   std::vector<detail::TaskClass> classes;
-  std::string signature;  ///< Equal on all ranks of a correct program.
-  Index expected = 0;     ///< This rank's tasks.
-  Link* link = nullptr;   ///< Null with one rank.
+  std::string signature;       ///< Equal on all ranks of a correct program.
+  Index expected = 0;          ///< This rank's tasks.
+  Link* link = nullptr;        ///< Null with one rank.
+  Devices* devices = nullptr;  ///< Null unless some task may run on a GPU.
+
+  /// Where the pool's temporary data goes; null for the heap.
+  [[nodiscard]] data::HostMemory* host_memory() const {
+    return devices != nullptr ? &devices->pinned_memory() : nullptr;
+  }
 
   // Activity is an upper bound on the tasks that are ready or running, plus one while start-up
   // tasks are left to make. Workers draw it in bulk and give back what they have not used when
@@ -67,6 +79,16 @@ class Pool {
   }
   [[nodiscard]] bool is_complete() const { return tasks_done() == expected && live_frames() == 0; }
 
+  /// The tasks that the policy holds, counted only if some may be split. Relaxed: it only steers.
+  [[nodiscard]] Index queued_tasks() const { return queued_.load(std::memory_order_relaxed); }
+  void count_queued(Index change) {
+    if (counts_queued_) [[unlikely]]
+      queued_.fetch_add(change, std::memory_order_relaxed);
+  }
+
+  /// Once all tasks have run, has the GPUs give back their data. The caller holds activity.
+  void drain_if_done();
+
   /// Makes the next chunk of start-up tasks. True if there are more. One worker at a time.
   bool make_startup_tasks(Worker& worker);
 
@@ -83,6 +105,8 @@ class Pool {
   void fail(Failure failure, std::exception_ptr cause = nullptr);
   /// Fails with the exception that is being handled, after `where`.
   void fail_with_current(const std::string& where);
+  /// Fails as a nested pool has, after `where`.
+  void fail_like(const Pool& nested, const std::string& where);
   [[nodiscard]] bool has_failed() const { return failed_.load(std::memory_order_acquire); }
   [[nodiscard]] Failure failure() const;
 
@@ -97,12 +121,15 @@ class Pool {
   void throw_if_failed() const;
 
  private:
+  void sign();
+  void prepare_classes();
   void discard_leftovers(Worker& worker);
 
   std::optional<SingleThreadedBlas> blas_;
   detail::Scan startup_scan_;
   std::vector<detail::Startup> startups_;
   Index startup_chunk_ = 0;
+  bool counts_queued_ = false;
 
   alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
   // Relaxed: activity orders them for whoever needs them exact.
@@ -110,6 +137,8 @@ class Pool {
   std::atomic<Index> tasks_{0};
   std::atomic<Index> hidden_copies_{0};
   std::atomic<Index> points_visited_{0};
+  std::atomic<Index> queued_{0};
+  std::atomic<bool> is_draining_{false};
 
   // The lock guards the rest. The atomics are written under it and may be read without.
   alignas(detail::cache_line_bytes) mutable std::mutex lock_;

@@ -9,6 +9,7 @@
 
 #include "core/formulas.hpp"
 #include "core/pool.hpp"
+#include "data/gpu_copies.hpp"
 
 namespace furl::detail {
 namespace {
@@ -17,6 +18,21 @@ namespace {
   const FlowInfo& info = type.info->flows[flow];
   throw Error(fmt::format("it sends to flow {} of {} on line {}, which {}", info.name,
                           core::task_name(*type.info, key), info.line, problem));
+}
+
+// Tiles cross ranks through the host, so MPI need not know CUDA. Successors on this rank do not
+// wait for that, and the frame is gone by then, so the send keeps a copy of what names the task.
+void send_from_gpu(const Task& task, int flow, Handle data, std::vector<int> ranks) {
+  const auto* const start = reinterpret_cast<const std::byte*>(&task);
+  const auto* const end =
+      reinterpret_cast<const std::byte*>(task.key() + task.type->info->parameters);
+  core::Pool& pool = *task.type->pool;
+  pool.devices->when_on_host(pool, std::move(data), task.priority,
+                             [&pool, flow, ranks = std::move(ranks),
+                              frame = std::vector(start, end)](const Handle& tile) mutable {
+                               pool.link->send(*reinterpret_cast<const Task*>(frame.data()), flow,
+                                               tile, ranks);
+                             });
 }
 
 }  // namespace
@@ -50,7 +66,11 @@ void Worker::add_destination(int owner, const Handle& data) {
 }
 
 void Worker::send_to_destinations(const Task& task, int flow) {
-  task.type->pool->link->send(task, flow, outgoing_, destinations_);
+  if (outgoing_ && data::may_be_on_a_gpu(*outgoing_) && task.type->pool->devices != nullptr) {
+    send_from_gpu(task, flow, std::move(outgoing_), destinations_);
+  } else {
+    task.type->pool->link->send(task, flow, outgoing_, destinations_);
+  }
   sent_ = true;
   forget_sends();
 }
@@ -66,6 +86,9 @@ bool Worker::lands_here(int owner, int output, const Handle& data) {
 
 bool Worker::send_write_backs(Task& task) {
   core::Link& link = *task.type->pool->link;
+  for (const WriteBack& noted : write_backs_) {
+    if (noted.data) data::bring_to_host(*noted.data);
+  }
   task.missing = std::ssize(write_backs_);
   for (const WriteBack& noted : write_backs_) {
     link.write_back(task, noted.output, noted.data, noted.owner);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/engine.hpp"
+#include "core/nest.hpp"
 #include "core/stall.hpp"
 
 namespace furl::core {
@@ -45,6 +46,7 @@ void Worker::report() {
                              "bracket indices repeat a value?",
                              pool_->graph.info->file)});
   }
+  pool_->drain_if_done();
 }
 
 void Worker::leave() {
@@ -54,49 +56,44 @@ void Worker::leave() {
   const bool is_alone = pool.link == nullptr;
   if (!pool.drop_activity(credit_) || !is_alone) return;
   if (!pool.has_failed() && !pool.is_complete()) explain_stall(pool);
+  std::unique_ptr<Nest> nest(pool.nest);
   pool.finish(*this, pool.has_failed() ? std::optional(pool.failure().text) : std::nullopt);
+  if (nest) Nest::go_on(std::move(nest), index_);
 }
 
 Task* Worker::publish(bool is_free) {
   if (ready_.empty()) return nullptr;
-  const Index count = std::exchange(ready_count_, 0);
+  Index count = std::exchange(ready_count_, 0);
   if (credit_ <= count) [[unlikely]] {
     pool_->add_activity(count + credit_drawn);
     credit_ += count + credit_drawn;
   }
   credit_ -= count;
+  if (pool_->devices != nullptr) [[unlikely]] {
+    count = divert_to_devices();
+    if (count == 0) return nullptr;
+  }
+  pool_->count_queued(count);
   Task* const next = engine_.policy().push(index_, std::exchange(ready_, {}), is_free);
   if (count > 1 || next == nullptr) engine_.notifier().work_added();
   return next;
 }
 
-void Worker::fail_at(const detail::ClassInfo& info, const Index* key) {
-  pool_->fail_with_current(
-      fmt::format("{}:{}: {} failed", pool_->graph.info->file, info.line, task_name(info, key)));
-}
-
-void Worker::run(Task* task) {
-  const detail::ClassInfo& info = *task->type->info;
-  try {
-    if (!info.run(pool_->graph.object.get(), *this, *task)) return;
-  } catch (...) {
-    fail_at(info, task->key());
-    forget_sends();
-    discard(task);
-    return;
-  }
-  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
-  if (++done_ >= report_after_) report();
-}
+void Worker::fail(const Task& task) { task.type->pool->fail_with_current(task_failed(task)); }
 
 Task* Worker::execute(Task* task) {
   detail::TaskClass& type = *task->type;
   enter(*type.pool);
   ++credit_;
-  if (type.detained.load(std::memory_order_relaxed) && pool_->detain(task)) [[unlikely]] {
+  pool_->count_queued(-1);
+  if (type.detained.load(std::memory_order_relaxed) && !task->is_under_way() && pool_->detain(task))
+      [[unlikely]] {
     return nullptr;
   }
-  run(task);
+  run(task, [&] {
+    if (type.info->run == nullptr) return run_steps(*task);
+    return type.info->run(pool_->graph.object.get(), *this, *task);
+  });
   return publish(true);
 }
 
@@ -104,12 +101,17 @@ Task* Worker::start_up(Pool& pool) {
   enter(pool);
   ++credit_;
   if (pool.detain_startup()) return nullptr;
+  bool has_more = false;
   try {
-    if (pool.make_startup_tasks(*this)) engine_.queue_startup(pool);
+    has_more = pool.make_startup_tasks(*this);
   } catch (...) {
     pool.fail_with_current(fmt::format("cannot start {}", pool.graph.info->name));
   }
-  return publish(true);
+  if (has_more && pool.devices == nullptr) engine_.queue_startup(pool);
+  Task* const next = publish(true);
+  // Workers that idle beside the GPUs would otherwise unroll all start-up tasks at once.
+  if (has_more && pool.devices != nullptr) pool.devices->queue_startup_later(pool);
+  return next;
 }
 
 void Worker::receive(Pool& pool, int task_class, const Index* key, int output,
@@ -120,7 +122,7 @@ void Worker::receive(Pool& pool, int task_class, const Index* key, int output,
   try {
     info.receive(pool.graph.object.get(), *this, key, output, data);
   } catch (...) {
-    fail_at(info, key);
+    pool.fail_with_current(task_failed(*pool.graph.info, info, key));
   }
   data.reset();  // Before a successor can run and find that it is not the sole holder.
   publish(false);
@@ -134,7 +136,8 @@ void Worker::requeue(Pool& pool, detail::TaskList tasks) {
 
 void Worker::discard(Task* task) {
   const detail::ClassInfo& info = *task->type->info;
-  for (int flow = 0; flow < info.data_flows; ++flow) task->data(info.parameters)[flow].reset();
+  leave_host(*task);
+  for (detail::Handle& slot : task->slots()) slot.reset();
   frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
 }
 

@@ -36,6 +36,21 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   /// Queues ready tasks that the pool did not count as active.
   void requeue(Pool& pool, detail::TaskList tasks);
 
+  // For the thread that drives the GPUs, which calls leave() afterwards. A task comes with one
+  // unit of activity, which each of these gives back unless the task stays the caller's.
+  /// Gets a ready task's data. False if the task is no longer the caller's.
+  bool acquire(detail::Task* task);
+  /// Queues a task whose data is on the host.
+  void pass_to_cores(detail::Task* task);
+  /// Releases the successors of a task whose body has run.
+  void release(detail::Task* task);
+  /// For a task of a pool that has failed.
+  void abandon(detail::Task* task);
+  /// Gives back a unit of activity that was held for something else.
+  void settle(Pool& pool);
+
+  /// Fails the task's pool with the exception that is being handled.
+  static void fail(const detail::Task& task);
   /// Frees a task that will never run.
   void discard(detail::Task* task);
 
@@ -43,8 +58,16 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   void enter(Pool& pool);
   void report();
   detail::Task* publish(bool is_free);
-  void run(detail::Task* task);
-  void fail_at(const detail::ClassInfo& info, const Index* key);
+  /// `action` returns whether the task is complete, rather than suspended.
+  template <typename F>
+  void run(detail::Task* task, F action);
+
+  // steps.cpp
+  bool run_steps(detail::Task& task);
+  bool run_body_on_host(detail::Task& task);
+  static void leave_host(detail::Task& task);
+  /// Returns how many ready tasks are left for the cores.
+  Index divert_to_devices();
 
   Engine& engine_;
   int index_;
@@ -53,5 +76,20 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   Index done_ = 0;
   Index report_after_ = 1;
 };
+
+template <typename F>
+void Worker::run(detail::Task* task, F action) {
+  const detail::ClassInfo& info = *task->type->info;
+  try {
+    if (!action()) return;
+  } catch (...) {
+    fail(*task);
+    forget_sends();
+    discard(task);
+    return;
+  }
+  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
+  if (++done_ >= report_after_) report();
+}
 
 }  // namespace furl::core

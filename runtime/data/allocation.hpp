@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include <furl/context.hpp>
 
@@ -15,7 +16,7 @@ class Allocation {
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
 
-  [[nodiscard]] std::byte* data() const { return data_; }
+  [[nodiscard]] std::span<std::byte> bytes() const { return {data_, size_bytes_}; }
 
  private:
   std::byte* data_ = nullptr;

@@ -13,6 +13,7 @@
 #include <furl/detail/flows.hpp>
 #include <furl/error.hpp>
 
+#include "data/gpu_copies.hpp"
 #include "data/temporary.hpp"
 
 namespace furl::detail {
@@ -80,7 +81,9 @@ bool close_if_free(Element& element) {
 }
 
 // For an outdated element that nobody holds.
-void overwrite(Element& element, const Datum& value) {
+void overwrite(Element& element, Datum& value) {
+  data::bring_to_host(value);
+  data::drop_gpu_copies(element);
   data::copy_entries(element.extent, value.host, element.host);
   dismiss_stand_in(element);
   element.state.store(Datum::kept, std::memory_order_release);

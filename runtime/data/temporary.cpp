@@ -8,6 +8,8 @@
 
 #include <furl/error.hpp>
 
+#include "data/gpu_copies.hpp"
+
 namespace furl {
 namespace {
 
@@ -26,41 +28,75 @@ std::size_t checked_bytes(const detail::Extent& extent) {
   return static_cast<std::size_t>(bytes);
 }
 
+std::byte* from_heap(std::size_t bytes) {
+  void* const memory = ::operator new(bytes, std::align_val_t{alignment_bytes}, std::nothrow);
+  if (memory == nullptr) throw Error(fmt::format("no memory for a tile of {} bytes", bytes));
+  return static_cast<std::byte*>(memory);
+}
+
+void to_heap(void* memory) { ::operator delete(memory, std::align_val_t{alignment_bytes}); }
+
+data::Temporary* make_temporary(std::byte* block, const detail::Extent& extent) {
+  auto* const temporary = new (block) data::Temporary;
+  temporary->state.store(1, std::memory_order_relaxed);
+  temporary->extent = extent;
+  temporary->host.ld = std::max<Index>(extent.rows, 1);
+  return temporary;
+}
+
 }  // namespace
 
 detail::Handle detail::allocate(const Extent& extent) {
-  const std::size_t bytes = checked_bytes(extent);
-  void* const memory =
-      ::operator new(header_bytes + bytes, std::align_val_t{alignment_bytes}, std::nothrow);
-  if (memory == nullptr) throw Error(fmt::format("no memory for a tile of {} bytes", bytes));
-  auto* const temporary = new (memory) data::Temporary;
-  temporary->state.store(1, std::memory_order_relaxed);
-  temporary->extent = extent;
-  temporary->host = {.data = static_cast<std::byte*>(memory) + header_bytes,
-                     .ld = std::max<Index>(extent.rows, 1)};
+  std::byte* const block = from_heap(header_bytes + checked_bytes(extent));
+  data::Temporary* const temporary = make_temporary(block, extent);
+  temporary->host.data = block + header_bytes;
   return Handle(temporary);
+}
+
+detail::Handle detail::allocate_later(const Extent& extent) {
+  checked_bytes(extent);
+  return Handle(make_temporary(from_heap(header_bytes), extent));
 }
 
 namespace data {
 
-detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Account>& account) {
-  detail::Handle handle = detail::allocate(extent);
+void provide_memory(detail::Datum& datum, HostMemory* memory) {
+  if (datum.host.data != nullptr || datum.is_element) return;
+  auto& temporary = static_cast<Temporary&>(datum);
+  std::byte* const block = memory != nullptr ? memory->take(datum.extent.bytes()) : nullptr;
+  datum.host.data = block != nullptr ? block : from_heap(checked_bytes(datum.extent));
+  temporary.memory = block != nullptr ? memory : nullptr;
+  temporary.is_one_block = false;
+}
+
+detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Account>& account,
+                        HostMemory* memory) {
+  detail::Handle handle =
+      memory != nullptr ? detail::allocate_later(extent) : detail::allocate(extent);
+  provide_memory(*handle, memory);
   static_cast<Temporary&>(*handle).account = account;
   account->fetch_add(extent.bytes(), std::memory_order_relaxed);
   return handle;
 }
 
 void destroy(detail::Datum& datum) noexcept {
+  drop_gpu_copies(datum);
   auto& temporary = static_cast<Temporary&>(datum);
   if (temporary.account) {
     temporary.account->fetch_sub(temporary.extent.bytes(), std::memory_order_relaxed);
   }
+  if (temporary.memory != nullptr) {
+    temporary.memory->give_back(static_cast<std::byte*>(datum.host.data), datum.extent.bytes());
+  } else if (!temporary.is_one_block) {
+    to_heap(datum.host.data);
+  }
   temporary.~Temporary();
-  ::operator delete(&temporary, std::align_val_t{alignment_bytes});
+  to_heap(&temporary);
 }
 
-detail::Handle clone(const detail::Datum& source) {
+detail::Handle clone(detail::Datum& source) {
   detail::Handle copy = detail::allocate(source.extent);
+  bring_to_host(source);
   copy_entries(source.extent, source.host, copy->host);
   return copy;
 }

@@ -11,17 +11,34 @@ namespace furl::data {
 /// The bytes of the live data that were charged to it. Relaxed: it only steers flow control.
 using Account = std::atomic<Index>;
 
-struct Temporary : detail::Datum {
-  std::shared_ptr<Account> account;
+/// Memory other than the heap's, which outlives the data in it.
+class HostMemory {
+ public:
+  /// Null if there is no more.
+  virtual std::byte* take(Index size_bytes) = 0;
+  virtual void give_back(std::byte* block, Index size_bytes) noexcept = 0;
+
+ protected:
+  ~HostMemory() = default;
 };
 
+struct Temporary : detail::Datum {
+  std::shared_ptr<Account> account;
+  bool is_one_block = true;      ///< Or else its entries were given their own.
+  HostMemory* memory = nullptr;  ///< Where that came from, if not the heap.
+};
+
+/// Gives host memory to a datum that has none yet: from `memory` if it can, or else the heap.
+void provide_memory(detail::Datum& datum, HostMemory* memory);
+
 /// As detail::allocate(), charged to `account` for as long as it lives.
-detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Account>& account);
+detail::Handle allocate(const detail::Extent& extent, const std::shared_ptr<Account>& account,
+                        HostMemory* memory = nullptr);
 /// For a Temporary that nobody holds.
 void destroy(detail::Datum& datum) noexcept;
 
-/// A contiguous datum with the same entries.
-detail::Handle clone(const detail::Datum& source);
+/// A contiguous datum with the same entries, wherever they are.
+detail::Handle clone(detail::Datum& source);
 
 void copy_entries(const detail::Extent& extent, const detail::Copy& from, const detail::Copy& to);
 

@@ -98,7 +98,9 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
       allocation_ = std::make_unique<Allocation>(static_cast<std::size_t>(share.bytes));
     }
     elements_ = std::vector<Element>(static_cast<std::size_t>(share.tiles));
-    attach_tiles(memory ? memory->bytes.data() : allocation_->data(), ld);
+    const std::span bytes = memory ? memory->bytes : allocation_->bytes();
+    attach_tiles(bytes.data(), ld);
+    if (core::Devices* const devices = context.engine().devices()) pinning_ = devices->pin(bytes);
   });
 }
 

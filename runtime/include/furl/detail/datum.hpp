@@ -8,8 +8,8 @@
 
 #include <furl/tile.hpp>
 
-namespace furl::device {
-class Directory;
+namespace furl::data {
+class GpuCopies;
 }
 
 namespace furl::detail {
@@ -42,8 +42,8 @@ struct Datum {
   std::atomic<std::uint64_t> state{0};
   Extent extent;
   Copy host;
-  /// Set, by that directory, while GPUs may have copies. `host` may then be out of date or absent.
-  std::atomic<device::Directory*> directory{nullptr};
+  /// Set, while GPUs may have copies. `host` may then be out of date, or absent.
+  std::atomic<data::GpuCopies*> gpu_copies{nullptr};
   bool is_element = false;
   Element* home = nullptr;  ///< Set for good on a stand-in: see data/element.cpp.
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <span>
 
 #include <furl/detail/datum.hpp>
 #include <furl/detail/graph.hpp>
@@ -26,8 +27,10 @@ struct TaskClass {
 /// data flow, or the number of signals that a CTL flow has had.
 struct Task {
   // In `missing`, once the task is ready.
-  static constexpr Index joined = -1;   ///< It had to wait for several inputs.
-  static constexpr Index resumed = -2;  ///< The body has run, and only the release is left.
+  static constexpr Index joined = -1;    ///< It had to wait for several inputs.
+  static constexpr Index resumed = -2;   ///< Its write-backs have landed on other ranks.
+  static constexpr Index staged = -3;    ///< It has its data, and no GPU has a newer value.
+  static constexpr Index executed = -4;  ///< Its nested graphs have ended.
 
   TaskClass* type;
   Task* next;      ///< For whichever list or table holds the task.
@@ -38,6 +41,13 @@ struct Task {
   [[nodiscard]] const Index* key() const { return reinterpret_cast<const Index*>(this + 1); }
   Handle* data(std::size_t parameters) { return reinterpret_cast<Handle*>(key() + parameters); }
   Index* signals(std::size_t parameters) { return key() + parameters; }
+
+  /// Those of all data flows.
+  std::span<Handle> slots() {
+    return {data(type->info->parameters), static_cast<std::size_t>(type->info->data_flows)};
+  }
+  /// Other tasks may be waiting for it to leave its data alone, so it must not be held back.
+  [[nodiscard]] bool is_under_way() const { return missing <= staged; }
 };
 static_assert(sizeof(Handle) == sizeof(Index));
 

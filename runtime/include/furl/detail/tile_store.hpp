@@ -142,6 +142,7 @@ class TileStore {
   Index local_mt_ = 0;
   std::vector<Index> listed_;  ///< With a user's owner: `i + j * mt` of our tiles, ascending.
   std::unique_ptr<Allocation> allocation_;
+  std::shared_ptr<void> pinning_;  ///< After the allocation, so that it ends first.
   mutable std::vector<Element> elements_;
 };
 

@@ -1,0 +1,120 @@
+// How a worker takes a task through detail::Steps, on a core or on behalf of the GPUs.
+#include <fmt/core.h>
+
+#include <furl/error.hpp>
+
+#include "core/engine.hpp"
+#include "core/nest.hpp"
+#include "core/worker.hpp"
+
+namespace furl::core {
+
+using detail::Task;
+
+namespace {
+
+const detail::Steps& steps_of(const Task& task) { return *task.type->info->steps; }
+
+bool concerns_gpus(const Task& task) {
+  return task.type->info->data_flows > 0 || steps_of(task).cuda_body != nullptr;
+}
+
+bool needs_placing(const Task& task) {
+  return !task.is_under_way() && task.missing != Task::resumed && concerns_gpus(task);
+}
+
+}  // namespace
+
+Index Worker::divert_to_devices() {
+  detail::TaskList to_devices;
+  Index left = 0;
+  for (detail::TaskList tasks = std::exchange(ready_, {}); !tasks.empty();) {
+    Task* const task = tasks.take_first();
+    const bool goes = needs_placing(*task);
+    (goes ? to_devices : ready_).append(task);
+    left += goes ? 0 : 1;
+  }
+  if (!to_devices.empty()) pool_->devices->place(to_devices);
+  return left;
+}
+
+// False if the task has been split.
+bool Worker::run_body_on_host(Task& task) {
+  const detail::Steps& steps = steps_of(task);
+  if (steps.cpu_body == nullptr) throw Error("it has no CPU body, and this rank uses no GPU");
+  for (const detail::Handle& slot : task.slots()) {
+    if (slot) data::provide_memory(*slot, pool_->host_memory());
+  }
+  if (!should_split(task)) {
+    steps.cpu_body(pool_->graph.object.get(), task);
+    return true;
+  }
+  auto nest = std::make_unique<Nest>(task);
+  steps.recursive_body(pool_->graph.object.get(), task, *nest);
+  --credit_;
+  Nest::go_on(std::move(nest), index_);
+  return false;
+}
+
+bool Worker::run_steps(Task& task) {
+  void* const graph = pool_->graph.object.get();
+  if (task.missing == Task::resumed) return steps_of(task).release(graph, *this, task);
+  if (pool_->has_failed()) {
+    discard(&task);
+    return false;
+  }
+  if (!task.is_under_way()) steps_of(task).acquire(graph, *this, task);
+  if (task.missing != Task::executed && !run_body_on_host(task)) return false;
+  leave_host(task);
+  return steps_of(task).release(graph, *this, task);
+}
+
+void Worker::leave_host(Task& task) {
+  if (!task.is_under_way()) return;
+  task.missing = 0;
+  Devices* const devices = task.type->pool->devices;
+  if (devices != nullptr && concerns_gpus(task)) devices->leave_host(task);
+}
+
+bool Worker::acquire(Task* task) {
+  enter(*task->type->pool);
+  if (task->type->detained.load(std::memory_order_relaxed) && pool_->detain(task)) {
+    ++credit_;
+    return false;
+  }
+  try {
+    steps_of(*task).acquire(pool_->graph.object.get(), *this, *task);
+    return true;
+  } catch (...) {
+    fail(*task);
+    abandon(task);
+    return false;
+  }
+}
+
+void Worker::pass_to_cores(Task* task) {
+  settle(*task->type->pool);
+  task->missing = Task::staged;
+  ready_.append(task);
+  ++ready_count_;
+  publish(false);
+}
+
+void Worker::release(Task* task) {
+  if (task->type->pool->has_failed()) return abandon(task);
+  settle(*task->type->pool);
+  run(task, [&] { return steps_of(*task).release(pool_->graph.object.get(), *this, *task); });
+  publish(false);
+}
+
+void Worker::abandon(Task* task) {
+  settle(*task->type->pool);
+  discard(task);
+}
+
+void Worker::settle(Pool& pool) {
+  enter(pool);
+  ++credit_;
+}
+
+}  // namespace furl::core
