@@ -45,7 +45,16 @@ runtime_sources = files(
   'data/element_map.cpp',
   'data/temporary.cpp',
   'data/tile_store.cpp',
+  'device/arena.cpp',
+  'device/directory.cpp',
   'device/discovery.cpp',
+  'device/gpu_engine.cpp',
+  'device/gpu_memory.cpp',
+  'device/job.cpp',
+  'device/pinned_memory.cpp',
+  'device/pipeline.cpp',
+  'device/router.cpp',
+  'device/transfers.cpp',
   'sched/policy.cpp',
   'sched/shared_queue.cpp',
   'sched/work_stealing.cpp',
@@ -55,11 +64,27 @@ furl_include = include_directories('include')
 furl_private_include = include_directories('.')
 threads_dep = dependency('threads')
 
+# libfurl loads this only to look for GPUs, so that one binary runs with or without CUDA.
+furl_cuda_module = []
+cuda_args = ['-DFURL_NO_CUDA']
+if cuda_dep.found()
+  furl_cuda_module = shared_library('furl_cuda',
+    'device/cuda/cuda_driver.cpp',
+    'device/cuda/kernel_stream.cpp',
+    'device/cuda/resources.cpp',
+    include_directories: [furl_include, furl_private_include],
+    dependencies: [cuda_dep, threads_dep, dependency('dl')],
+    install: true,
+  )
+  cuda_args = []
+endif
+
 furl_lib = shared_library('furl', runtime_sources, comm_sources,
   include_directories: [furl_include, furl_private_include],
   dependencies: [fmt_dep, mpi_dep, threads_dep, dependency('hwloc'), dependency('dl')],
   # The notifier's fences order no data, so ThreadSanitizer loses nothing by ignoring them.
-  cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition', '-Wno-tsan'),
+  cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition', '-Wno-tsan') + cuda_args,
+  link_depends: furl_cuda_module,
   link_args: cpp.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   soversion: 0,
   install: true,
@@ -68,7 +93,7 @@ install_subdir('include/furl', install_dir: get_option('includedir'))
 
 furl_dep = declare_dependency(
   link_with: furl_lib, include_directories: furl_include, dependencies: threads_dep,
-  compile_args: cuda_dep.found() ? [] : ['-DFURL_NO_CUDA'])
+  compile_args: cuda_args)
 # For a program whose CUDA bodies call CUDA, cuBLAS or cuSOLVER themselves.
 furl_cuda_dep = declare_dependency(
   dependencies: cuda_dep.found() ? [furl_dep, cuda_dep, cuda_math_dep] : [furl_dep])

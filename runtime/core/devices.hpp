@@ -21,7 +21,7 @@ class Devices {
   virtual ~Devices() = default;
 
   [[nodiscard]] virtual int count() const = 0;
-  virtual void add_to(Statistics& statistics) const = 0;
+  virtual void add_to(Statistics& statistics) = 0;
 
   /// Memory for temporary data, from which GPUs copy asynchronously.
   virtual data::HostMemory& pinned_memory() = 0;

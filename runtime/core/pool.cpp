@@ -46,7 +46,9 @@ Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_pri
   } catch (...) {
     fail_with_current(fmt::format("cannot start {}", graph.info->name));
   }
-  if (devices != nullptr) devices->open(*this);
+  if (devices == nullptr) return;
+  counts_queued_ = true;
+  devices->open(*this);
 }
 
 void Pool::sign() {

@@ -79,7 +79,8 @@ class Pool {
   }
   [[nodiscard]] bool is_complete() const { return tasks_done() == expected && live_frames() == 0; }
 
-  /// The tasks that the policy holds, counted only if some may be split. Relaxed: it only steers.
+  /// The tasks that the policy holds, counted only if they may be split or run on GPUs.
+  /// Relaxed: it only steers.
   [[nodiscard]] Index queued_tasks() const { return queued_.load(std::memory_order_relaxed); }
   void count_queued(Index change) {
     if (counts_queued_) [[unlikely]]

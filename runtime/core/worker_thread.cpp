@@ -138,11 +138,13 @@ class WorkerThread {
 }  // namespace
 
 void run_worker_thread(Engine& engine, int index) {
-  engine_of_this_thread = &engine;
+  mark_as_thread_of(engine);
   bind_this_thread(engine.placement().workers[index]);
   use_one_blas_thread_here();
   WorkerThread(engine, index).run();
 }
+
+void mark_as_thread_of(const Engine& engine) { engine_of_this_thread = &engine; }
 
 bool is_worker_thread_of(const Engine& engine) { return engine_of_this_thread == &engine; }
 

@@ -1,0 +1,154 @@
+// Keeps the copies of data on the host and the GPUs coherent, and moves one only when it must.
+// Claims are in directory.cpp, and copying is in transfers.cpp.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <furl/context.hpp>
+
+#include "data/gpu_copies.hpp"
+#include "data/temporary.hpp"
+#include "device/gpu_memory.hpp"
+
+namespace furl::device {
+
+/// An open GPU and its pool.
+struct Device {
+  GpuInfo info;
+  std::unique_ptr<Gpu> gpu;
+  std::byte* pool = nullptr;
+  Index pool_bytes = 0;
+  std::uint64_t peers = 0;  ///< A bit for each GPU from which it copies directly.
+};
+
+/// Any thread may call it, and one lock guards it. It drops no Handle and calls no body, so it may
+/// be entered under any other lock. No call waits, except those of GpuCopies and drain_now().
+class Directory final : public data::GpuCopies {
+ public:
+  using Uses = std::span<const Use>;
+
+  /// If a GPU fails, every value on the GPUs is given up, and `on_failure` is told first.
+  Directory(std::span<const Device> devices, data::HostMemory& host_memory,
+            std::function<void(const std::string&)> on_failure);
+
+  /// What a task has on one GPU.
+  struct Presence {
+    Index missing_bytes = 0;  ///< 0 only if nothing is missing.
+    bool has_read = false;
+    bool has_written = false;
+  };
+  Presence presence(int gpu, Uses uses);
+
+  struct Lease {
+    std::vector<std::byte*> copies;                ///< For each use.
+    std::vector<std::shared_ptr<Event>> arrivals;  ///< The copies are valid after these.
+  };
+  /// All of the data or none. If none, what stands in the way is being seen to: try again later.
+  std::optional<Lease> try_claim(int gpu, Uses uses, const core::Pool& pool);
+  void release(int gpu, Uses uses, bool has_run);
+
+  /// The same for a task on a core. It gets its claim once the data has come.
+  bool try_claim_host(Uses uses, const core::Pool& pool);
+  void release_host(Uses uses);
+
+  /// True if the host has the value. Otherwise that is being seen to.
+  bool try_bring_to_host(detail::Datum& datum);
+  /// Has the value written back when nothing more urgent wants the bus.
+  void write_back_soon(detail::Datum& datum);
+
+  /// Has all that the pool wrote written back.
+  void begin_drain(const core::Pool& pool);
+  /// True once that is done and the pool's copies are gone.
+  bool try_end_drain(const core::Pool& pool);
+  void drain_now(const core::Pool& pool);
+
+  /// Takes note of the transfers that have ended. True if any has.
+  bool poll();
+  /// Uses idle streams for write-backs that nobody waits for yet.
+  void write_back_early();
+  /// Whether poll() or write_back_early() may have something to do.
+  bool is_busy();
+  /// Whether the GPU's copy-in stream can take more without keeping urgent data waiting.
+  bool can_fetch(int gpu);
+
+  /// For a failure that the caller met.
+  void give_up(const std::string& reason);
+  void add_to(Statistics& statistics);
+
+  void bring_to_host(detail::Datum& datum) noexcept override;
+  void drop(detail::Datum& datum) noexcept override;
+
+ private:
+  class Access;
+
+  struct Transfer {
+    Replica* from;  ///< Null for the host, as is `to`.
+    Replica* to;
+    Version version;
+    std::shared_ptr<Event> end;
+  };
+
+  struct Site {
+    const Device* device;
+    GpuMemory memory;
+    std::deque<Transfer> incoming{};
+    std::deque<Transfer> outgoing{};
+    std::deque<detail::Datum*> due_home{};  ///< May name data that is gone.
+  };
+
+  // All of these need the lock.
+  Record* find(detail::Datum& datum);
+  Record& record_for(detail::Datum& datum, const core::Pool& pool);
+  /// After any change. May erase the record.
+  void tidy(Record& record);
+  void evict(Replica& replica);
+  void erase(Record& record);
+  bool allocate(Replica& replica);
+  bool try_allocate_all(int gpu, std::span<Record* const> records);
+  void make_due(Record& record);
+  bool try_end_drain_locked(const core::Pool& pool);
+
+  // transfers.cpp
+  void fetch(Replica& replica);
+  Replica* source_for(const Replica& replica);
+  bool try_send_home(Record& record);
+  void send_home(Record& record);
+  template <typename F>
+  void start(std::deque<Transfer>& stream, Replica* from, Replica* to, F copy);
+  void finish(const Transfer& transfer);
+  bool poll_locked();
+  template <typename F>
+  void wait_until(F done) noexcept;
+  void recover();
+
+  data::HostMemory& host_memory_;
+  std::function<void(const std::string&)> on_failure_;
+
+  std::mutex lock_;
+  std::vector<Site> sites_;
+  std::unordered_map<detail::Datum*, Record> records_;
+  std::optional<std::string> failure_;  ///< Met under the lock, and dealt with before it is let go.
+  Statistics moved_;
+};
+
+/// Holds the lock.
+class Directory::Access {
+ public:
+  explicit Access(Directory& directory) : directory_(directory), lock_(directory.lock_) {}
+  ~Access() {
+    if (directory_.failure_) directory_.recover();
+  }
+
+ private:
+  Directory& directory_;
+  std::lock_guard<std::mutex> lock_;
+};
+
+}  // namespace furl::device

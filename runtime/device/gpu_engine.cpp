@@ -1,0 +1,205 @@
+// A worker cannot drive the GPUs: one long kernel on every core would leave them idle. So a thread
+// of their own takes what the others hand it, polls the events, and releases successors itself.
+#include "device/gpu_engine.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <limits>
+#include <mutex>
+#include <thread>
+
+#include "core/engine.hpp"
+#include "core/worker_thread.hpp"
+#include "device/pinned_memory.hpp"
+#include "device/router.hpp"
+
+namespace furl::device {
+namespace {
+
+using core::Pool;
+using Clock = std::chrono::steady_clock;
+using std::chrono::microseconds;
+
+// The thread sleeps between polls, so as to leave its core to a worker. It sleeps for a part of the
+// time that nothing has happened, which bounds what a late poll adds to a kernel's time.
+constexpr microseconds shortest_sleep{5};
+constexpr microseconds longest_sleep{200};
+
+// Enough for priorities and locality to choose from.
+constexpr Index ample_tasks = 4096;
+
+class GpuEngine final : public core::Devices {
+ public:
+  GpuEngine(core::Engine& engine, std::vector<Device> devices)
+      : engine_(engine),
+        devices_(std::move(devices)),
+        pinned_(*devices_.front().gpu),
+        directory_(devices_, pinned_, [this](const std::string& why) { fail_pools(why); }),
+        router_(engine, devices_, directory_),
+        thread_([this] { drive(); }) {}
+
+  ~GpuEngine() override {
+    post([&] { is_stopping_ = true; });
+    thread_.join();
+  }
+
+  [[nodiscard]] int count() const override { return static_cast<int>(devices_.size()); }
+
+  void add_to(Statistics& statistics) override {
+    statistics.gpu_tasks += router_.gpu_tasks_run();
+    directory_.add_to(statistics);
+  }
+
+  data::HostMemory& pinned_memory() override { return pinned_; }
+  std::shared_ptr<void> pin(std::span<std::byte> bytes) override { return pinned_.pin(bytes); }
+
+  void open(Pool& pool) override {
+    const std::lock_guard lock(lock_);
+    pools_.push_back(&pool);
+  }
+
+  void place(detail::TaskList tasks) override {
+    post([&] {
+      while (!tasks.empty()) ready_.append(tasks.take_first());
+    });
+  }
+
+  void leave_host(detail::Task& task) override { router_.leave_host(task); }
+
+  void when_on_host(Pool& pool, detail::Handle data, Index priority,
+                    std::function<void(const detail::Handle&)> action) override {
+    const auto held = std::make_shared<detail::Handle>(std::move(data));
+    add_errand(pool, priority, [this, &pool, held, action = std::move(action)] {
+      if (!pool.has_failed() && !directory_.try_bring_to_host(**held)) return false;
+      const detail::Handle tile = std::move(*held);  // It must not outlast the pool's activity.
+      if (!pool.has_failed()) action(tile);
+      has_sent_ = true;
+      return true;
+    });
+  }
+
+  void queue_startup_later(Pool& pool) override {
+    add_errand(pool, std::numeric_limits<Index>::max(), [this, &pool] {
+      if (router_.tasks_on_gpus() >= ample_tasks || pool.queued_tasks() >= ample_tasks)
+        return false;
+      engine_.queue_startup(pool);
+      return true;
+    });
+  }
+
+  void drain(Pool& pool) override {
+    directory_.begin_drain(pool);
+    add_errand(pool, pool.priority, [this, &pool] {
+      if (!directory_.try_end_drain(pool)) return false;
+      forget(pool);
+      return true;
+    });
+  }
+
+  void close(Pool& pool) override {
+    if (forget(pool)) directory_.drain_now(pool);
+  }
+
+ private:
+  template <typename F>
+  void post(F change) {
+    const std::lock_guard lock(lock_);
+    change();
+    has_news_ = true;
+    news_.notify_one();
+  }
+
+  void add_errand(Pool& pool, Index priority, std::function<bool()> attempt) {
+    pool.add_activity(1);
+    Errand errand = [&pool, attempt = std::move(attempt)](core::Worker& worker) {
+      try {
+        if (!attempt()) return false;
+      } catch (...) {
+        pool.fail_with_current("cannot move a tile");
+      }
+      worker.settle(pool);
+      return true;
+    };
+    post([&] { errands_.emplace_back(priority, std::move(errand)); });
+  }
+
+  // True if the pool was still open.
+  bool forget(Pool& pool) {
+    const std::lock_guard lock(lock_);
+    return std::erase(pools_, &pool) > 0;
+  }
+
+  void fail_pools(const std::string& reason) {
+    const core::Network& network = engine_.network();
+    const std::string rank = network.ranks() > 1 ? fmt::format(" of rank {}", network.rank()) : "";
+    const std::lock_guard lock(lock_);
+    for (Pool* const pool : pools_) {
+      pool->fail({core::Failure::Kind::error, fmt::format("a GPU{} failed: {}", rank, reason)});
+    }
+  }
+
+  // False when it is time to stop. Sets `is_new` if anything was handed over.
+  bool take_news(std::optional<Clock::duration> sleep, bool& is_new) {
+    std::unique_lock lock(lock_);
+    if (!sleep) {
+      news_.wait(lock, [&] { return has_news_; });
+    } else if (*sleep > Clock::duration::zero()) {
+      news_.wait_for(lock, *sleep, [&] { return has_news_; });
+    }
+    if (is_stopping_) return false;
+    is_new = std::exchange(has_news_, false);
+    const detail::TaskList ready = std::exchange(ready_, {});
+    auto errands = std::exchange(errands_, {});
+    lock.unlock();
+    router_.route(ready);
+    for (auto& [priority, errand] : errands) router_.add(priority, std::move(errand));
+    return true;
+  }
+
+  void drive() {
+    core::mark_as_thread_of(engine_);
+    // Linux would otherwise stretch each sleep by 50 microseconds.
+    prctl(PR_SET_TIMERSLACK, 1000);
+    Clock::time_point last_event = Clock::now();
+    std::optional<Clock::duration> sleep;
+    for (bool is_new = false; take_news(sleep, is_new);) {
+      const bool has_advanced = router_.advance();
+      if (std::exchange(has_sent_, false)) engine_.network().progress(0);
+      if (has_advanced || is_new) last_event = Clock::now();
+      const Clock::duration quiet = Clock::now() - last_event;
+      sleep = has_advanced ? Clock::duration::zero()
+                           : std::clamp<Clock::duration>(quiet / 8, shortest_sleep, longest_sleep);
+      if (!router_.is_busy() && !directory_.is_busy()) sleep.reset();
+    }
+  }
+
+  core::Engine& engine_;
+  const std::vector<Device> devices_;
+  PinnedMemory pinned_;
+  Directory directory_;
+  Router router_;
+  bool has_sent_ = false;  // The thread's own.
+
+  // Guards what follows. The directory's lock may be held when it is taken, never the reverse.
+  std::mutex lock_;
+  std::condition_variable news_;
+  bool has_news_ = false;
+  bool is_stopping_ = false;
+  detail::TaskList ready_;
+  std::vector<std::pair<Index, Errand>> errands_;
+  std::vector<Pool*> pools_;  ///< Those that may have values on a GPU.
+
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<core::Devices> make_gpu_engine(core::Engine& engine, std::vector<Device> devices) {
+  return std::make_unique<GpuEngine>(engine, std::move(devices));
+}
+
+}  // namespace furl::device

@@ -1,0 +1,69 @@
+// The tasks of one GPU, from waiting for their data to the end of their kernels.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "core/worker.hpp"
+#include "device/directory.hpp"
+
+namespace furl::device {
+
+/// Belongs to the thread that drives the GPUs. A task waits, then is staged, which claims its data
+/// and starts the copies, and then runs on a stream.
+class Pipeline {
+ public:
+  Pipeline(int index, Gpu& gpu, int streams, Directory& directory, core::Worker& worker);
+
+  /// The task's data fits in the pool.
+  void add(detail::Task* task, std::vector<Use> uses);
+  [[nodiscard]] Index tasks() const { return tasks_; }
+
+  /// Removes the tasks whose kernels have ended, and returns them. Their claims are over.
+  detail::TaskList take_finished();
+  /// Stages and launches what it can. True if anything.
+  bool advance();
+
+ private:
+  struct Job {
+    detail::Task* task;
+    std::vector<Use> uses;
+    Directory::Lease lease{};
+    bool took_memory = false;
+    std::unique_ptr<Launch> launch{};
+  };
+  /// The priority, and the place among equals. The greatest goes first.
+  using Urgency = std::pair<Index, Index>;
+  using Queue = std::map<Urgency, Job, std::greater<>>;
+  using Stream = std::deque<Job>;
+
+  bool stage_one();
+  bool try_stage(Queue::iterator waiting, bool takes_memory);
+  [[nodiscard]] bool has_prefetched_enough(Index priority) const;
+  bool launch_one();
+  Queue::iterator first_with_its_data();
+  Stream* stream_for(Index priority);
+  void run_body(Job& job);
+  template <typename F>
+  bool on_gpu(const Job& job, F action);
+  void abandon(Job& job);
+
+  const int index_;
+  Gpu& gpu_;
+  Directory& directory_;
+  core::Worker& worker_;
+  Queue waiting_;
+  Queue staged_;
+  std::multiset<Index, std::greater<>>
+      prefetched_;  ///< Priorities of staged jobs that took memory.
+  std::vector<Stream> streams_;
+  Index tasks_ = 0;
+  Index added_ = 0;
+};
+
+}  // namespace furl::device

@@ -1,0 +1,57 @@
+// Decides where each ready task of a pool with CUDA bodies runs, and sees it through.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <map>
+#include <span>
+
+#include "core/worker.hpp"
+#include "device/directory.hpp"
+#include "device/pipeline.hpp"
+
+namespace furl::device {
+
+/// Something that waits for the directory, and holds one unit of a pool's activity.
+/// It returns true once it has been done, or given up, and has given that unit back.
+using Errand = std::function<bool(core::Worker&)>;
+
+/// Belongs to the thread that drives the GPUs, except where noted.
+class Router {
+ public:
+  Router(core::Engine& engine, std::span<const Device> devices, Directory& directory);
+
+  void route(detail::TaskList tasks);
+  /// Tries it now, and then until it is done, the more urgent ones first.
+  void add(Index priority, Errand errand);
+  /// True if anything happened.
+  bool advance();
+
+  [[nodiscard]] Index tasks_on_gpus() const;
+  [[nodiscard]] bool is_busy() const { return tasks_on_gpus() > 0 || !errands_.empty(); }
+
+  // For any thread.
+  void leave_host(detail::Task& task);
+  [[nodiscard]] Index gpu_tasks_run() const { return gpu_tasks_.load(std::memory_order_relaxed); }
+
+ private:
+  void route(detail::Task* task);
+  int choose_gpu(detail::Task& task, std::span<const Use> uses);
+  int balance(detail::Task& task, std::span<const Use> uses, std::span<const int> gpus);
+  void to_cores(detail::Task* task);
+  void finish(detail::Task* task);
+  bool run_errands();
+
+  core::Engine& engine_;
+  std::span<const Device> devices_;
+  Directory& directory_;
+  core::Worker worker_;
+  std::deque<Pipeline> pipelines_;
+  std::multimap<Index, Errand, std::greater<>> errands_;
+  // Relaxed: one only steers, and the pool's end orders the other.
+  std::atomic<Index> tasks_on_cores_{0};
+  std::atomic<Index> gpu_tasks_{0};
+};
+
+}  // namespace furl::device
