@@ -10,19 +10,47 @@ furl_la_kernels = static_library('furl_la_kernels', 'kernels/blas.cpp',
   gnu_symbol_visibility: 'hidden',
 )
 
+furl_la_modules = []
+if cuda_dep.found()
+  # Meson's own rule for .cu files does not see the headers that they include. The PTX serves every
+  # GPU of CUDA 13, and the code for sm_90 spares an H100 from compiling it.
+  nvcc = generator(find_program(meson.get_compiler('cuda').cmd_array()[-1]),
+    output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
+    arguments: ['-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-std=c++20', '-O2',
+                '-ccbin', cpp.cmd_array()[-1], '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
+                '-gencode=arch=compute_90,code=sm_90', '-gencode=arch=compute_75,code=compute_75',
+                '-I' + meson.current_source_dir(),
+                '-I' + meson.project_source_root() / 'runtime' / 'include']
+               + (get_option('werror') ? ['--Werror=all-warnings'] : []))
+
+  # Loaded by the first CUDA body, so that libfurl_la works where CUDA's libraries are absent.
+  furl_la_modules += shared_library('furl_la_cuda',
+    'cuda/module.cpp',
+    nvcc.process('cuda/diagonal_kernels.cu'),
+    include_directories: [furl_include, furl_la_include],
+    dependencies: [cuda_dep, cuda_math_dep],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+  )
+endif
+
 furl_la_lib = shared_library('furl_la',
   'algorithms/arguments.cpp',
   'algorithms/cholesky.cpp',
+  'algorithms/split_steps.cpp',
   'io/line_reader.cpp',
   'io/output_file.cpp',
   'io/parser.cpp',
   'io/reader.cpp',
   'io/words.cpp',
   'io/writer.cpp',
-  jdf.process('algorithms/potrf.jdf', 'algorithms/potrs.jdf'),
+  'kernels/cuda_kernels.cpp',
+  jdf.process('algorithms/potrf.jdf', 'algorithms/potrs.jdf', 'algorithms/split_solve.jdf',
+              'algorithms/split_update.jdf'),
   include_directories: furl_la_include,
   dependencies: [furl_dep, fmt_dep],
   link_with: furl_la_kernels,
+  link_depends: furl_la_modules,
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition'),
   soversion: 0,
   install: true,

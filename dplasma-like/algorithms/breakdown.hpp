@@ -22,6 +22,11 @@ class Breakdown {
     }
   }
 
+  /// record(), for an info that is not known yet.
+  [[nodiscard]] auto recorder(Index offset) {
+    return [this, offset](Index info) { record(offset, info); };
+  }
+
   [[nodiscard]] bool happened() const { return first_.load(std::memory_order_relaxed) != none; }
 
   /// The first over all ranks, once the taskpool has ended. Collective.

@@ -8,21 +8,28 @@
 
 namespace furl::la {
 
-/// A collection that shows the `uplo` triangle of a square matrix as the lower one: with
-/// Uplo::upper, (i, j) is the matrix's tile (j, i). The tiles themselves stay as they are stored.
+/// A collection that shows the `uplo` triangle of a matrix, or a block of it, as the lower one:
+/// with Uplo::upper, (i, j) is the matrix's tile (j, i). The tiles themselves stay as they are
+/// stored.
 template <typename T>
 class LowerView {
  public:
   using Element = T;
 
   LowerView(Uplo triangle, const TiledMatrix<T>& matrix)
-      : uplo(triangle), nb(matrix.nb), nt(matrix.nt), matrix_(&matrix) {}
+      : uplo(triangle),
+        nb(swaps() ? matrix.mb : matrix.nb),
+        mt(swaps() ? matrix.nt : matrix.mt),
+        nt(swaps() ? matrix.mt : matrix.nt),
+        matrix_(&matrix) {}
 
   Uplo uplo;
   Index nb;
+  Index mt;
   Index nt;
 
   [[nodiscard]] Context& context() const { return matrix_->context(); }
+  [[nodiscard]] bool is_split() const { return matrix_->is_split(); }
 
   [[nodiscard]] int rank_of(Index i, Index j) const {
     return swaps() ? matrix_->rank_of(j, i) : matrix_->rank_of(i, j);

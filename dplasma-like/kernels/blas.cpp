@@ -1,15 +1,9 @@
 #include "kernels/blas.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <complex>
-#include <tuple>
-#include <utility>
-
-#include <furl/error.hpp>
 
 #include "kernels/scalars.hpp"
+#include "kernels/vendor.hpp"
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
@@ -19,11 +13,9 @@
 namespace furl::la::blas {
 namespace {
 
-template <Scalar T, typename S, typename D, typename C, typename Z>
-auto for_precision(S* s, D* d, C* c, Z* z) {
-  return std::get<(is_real<T> ? 0 : 2) + (std::same_as<Real<T>, float> ? 0 : 1)>(
-      std::tuple(s, d, c, z));
-}
+using vendor::for_precision;
+using vendor::ld;
+using vendor::narrow;
 
 // CBLAS takes real scalars by value and complex ones by address.
 template <Scalar T>
@@ -35,19 +27,6 @@ auto scalar(const T& value) {
   }
 }
 
-lapack_int narrow(Index size) {
-  if (!std::in_range<lapack_int>(size)) {
-    throw Error(
-        fmt::format("a tile's size or leading dimension of {} is too large for this BLAS", size));
-  }
-  return static_cast<lapack_int>(size);
-}
-
-template <typename T>
-lapack_int ld(Tile<T> tile) {
-  return narrow(std::max<Index>(tile.ld, 1));
-}
-
 auto to_cblas(Op op) { return op == Op::none ? CblasNoTrans : CblasConjTrans; }
 auto to_cblas(Side side) { return side == Side::left ? CblasLeft : CblasRight; }
 auto to_cblas(Uplo uplo) { return uplo == Uplo::lower ? CblasLower : CblasUpper; }
@@ -55,8 +34,8 @@ auto to_cblas(Uplo uplo) { return uplo == Uplo::lower ? CblasLower : CblasUpper;
 }  // namespace
 
 template <Scalar T>
-void gemm(Op op_a, Op op_b, std::type_identity_t<T> alpha, ConstTile<T> a, ConstTile<T> b,
-          std::type_identity_t<T> beta, Tile<T> c) {
+void gemm(Host /*where*/, Op op_a, Op op_b, std::type_identity_t<T> alpha, ConstTile<T> a,
+          ConstTile<T> b, std::type_identity_t<T> beta, Tile<T> c) {
   const Index inner = op_a == Op::none ? a.columns : a.rows;
   for_precision<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm)(
       CblasColMajor, to_cblas(op_a), to_cblas(op_b), narrow(c.rows), narrow(c.columns),
@@ -64,7 +43,8 @@ void gemm(Op op_a, Op op_b, std::type_identity_t<T> alpha, ConstTile<T> a, Const
 }
 
 template <Scalar T>
-void herk(Uplo uplo, Op op, Real<T> alpha, ConstTile<T> a, Real<T> beta, Tile<T> c) {
+void herk(Host /*where*/, Uplo uplo, Op op, Real<T> alpha, ConstTile<T> a, Real<T> beta,
+          Tile<T> c) {
   const Index inner = op == Op::none ? a.columns : a.rows;
   for_precision<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk)(
       CblasColMajor, to_cblas(uplo), to_cblas(op), narrow(c.rows), narrow(inner), alpha, a.data,
@@ -72,7 +52,7 @@ void herk(Uplo uplo, Op op, Real<T> alpha, ConstTile<T> a, Real<T> beta, Tile<T>
 }
 
 template <Scalar T>
-void trsm(Side side, Uplo uplo, Op op, ConstTile<T> a, Tile<T> b) {
+void trsm(Host /*where*/, Side side, Uplo uplo, Op op, ConstTile<T> a, Tile<T> b) {
   const T one = 1;
   for_precision<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm)(
       CblasColMajor, to_cblas(side), to_cblas(uplo), to_cblas(op), CblasNonUnit, narrow(b.rows),
@@ -80,17 +60,17 @@ void trsm(Side side, Uplo uplo, Op op, ConstTile<T> a, Tile<T> b) {
 }
 
 template <Scalar T>
-Index potrf(Uplo uplo, Tile<T> a) {
+Index potrf(Host /*where*/, Uplo uplo, Tile<T> a) {
   return for_precision<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work,
                           LAPACKE_zpotrf_work)(LAPACK_COL_MAJOR, uplo == Uplo::lower ? 'L' : 'U',
                                                narrow(a.rows), a.data, ld(a));
 }
 
-#define FURL_INSTANTIATE(T)                                                 \
-  template void gemm<T>(Op, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>); \
-  template void herk<T>(Uplo, Op, Real<T>, ConstTile<T>, Real<T>, Tile<T>); \
-  template void trsm<T>(Side, Uplo, Op, ConstTile<T>, Tile<T>);             \
-  template Index potrf<T>(Uplo, Tile<T>);
+#define FURL_INSTANTIATE(T)                                                       \
+  template void gemm<T>(Host, Op, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>); \
+  template void herk<T>(Host, Uplo, Op, Real<T>, ConstTile<T>, Real<T>, Tile<T>); \
+  template void trsm<T>(Host, Side, Uplo, Op, ConstTile<T>, Tile<T>);             \
+  template Index potrf<T>(Host, Uplo, Tile<T>);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 
 }  // namespace furl::la::blas

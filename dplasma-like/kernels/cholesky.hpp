@@ -1,11 +1,15 @@
 // The steps of the Cholesky factorisation and solve, on tiles. The formulas are those of the lower
 // triangle. With Uplo::upper, each tile of the factor is stored as its adjoint.
+// Each step runs `where` it is told: on the `host`, or on a CudaStream with tiles of its device.
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
+#include <utility>
 
 #include "kernels/blas.hpp"
+#include "kernels/cuda_blas.hpp"
 
 namespace furl::la::kernels {
 
@@ -32,22 +36,48 @@ Index first_nan_under_infinity(Uplo uplo, Tile<const T> d) {
   return first < d.rows ? first + 1 : 0;
 }
 
-/// d = chol(d). Returns the info of the reference LAPACK, which stops at NaN where others go on.
+/// Makes a diagonal entry NaN. That makes every later pivot bad too, and so stops the ranks that
+/// have not heard of a failure, without a message of its own.
 template <Scalar T>
-Index factor(Uplo uplo, Tile<T> d) {
+void spoil(Tile<T> tile, Index i) {
+  tile(i, i) = std::numeric_limits<Real<T>>::quiet_NaN();
+}
+
+/// d = chol(d). Returns the info of the reference LAPACK, which stops at NaN where others go on.
+/// A bad pivot is spoiled.
+template <Scalar T>
+Index factor(Host where, Uplo uplo, Tile<T> d) {
   const Index hidden_nan = first_nan_under_infinity<T>(uplo, d);
-  const Index reported = blas::potrf(uplo, d);
+  const Index reported = blas::potrf(where, uplo, d);
   Index info = 0;
   for (const Index found : {reported, hidden_nan, first_bad_pivot<T>(d)}) {
     if (found != 0 && (info == 0 || found < info)) info = found;
   }
+  if (info != 0) spoil(d, info - 1);
   return info;
+}
+
+/// The same on a GPU, where info comes later: see CudaStream::info.
+template <Scalar T>
+void factor(CudaStream& where, Uplo uplo, Tile<T> d, std::function<void(int)> report) {
+  cuda_kernels<T>().factor(where, uplo, d, where.info(std::move(report)));
+}
+
+/// Stands in for factor() or solve() after a bad pivot, by spoiling the first entry.
+template <Scalar T>
+void abandon(Host /*where*/, Tile<T> tile) {
+  spoil(tile, 0);
+}
+
+template <Scalar T>
+void abandon(CudaStream& where, Tile<T> tile) {
+  cuda_kernels<T>().abandon(where, tile);
 }
 
 /// p = p d^-H.
 template <Scalar T>
-void solve(Uplo uplo, ConstTile<T> d, Tile<T> p) {
-  blas::trsm(uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint, d, p);
+void solve(auto& where, Uplo uplo, ConstTile<T> d, Tile<T> p) {
+  blas::trsm(where, uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint, d, p);
 }
 
 /// What turns a stored tile into `op` of the lower triangle's tile.
@@ -57,37 +87,30 @@ inline Op stored(Uplo uplo, Op op) {
 
 /// d -= p p^H.
 template <Scalar T>
-void update_diagonal(Uplo uplo, ConstTile<T> p, Tile<T> d) {
-  blas::herk(uplo, stored(uplo, Op::none), -1, p, 1, d);
+void update_diagonal(auto& where, Uplo uplo, ConstTile<T> p, Tile<T> d) {
+  blas::herk(where, uplo, stored(uplo, Op::none), -1, p, 1, d);
 }
 
 /// c -= p q^H.
 template <Scalar T>
-void update(Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
+void update(auto& where, Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
   if (uplo == Uplo::lower) {
-    blas::gemm(Op::none, Op::adjoint, -1, p, q, 1, c);
+    blas::gemm(where, Op::none, Op::adjoint, -1, p, q, 1, c);
   } else {
-    blas::gemm(Op::adjoint, Op::none, -1, q, p, 1, c);
+    blas::gemm(where, Op::adjoint, Op::none, -1, q, p, 1, c);
   }
 }
 
 /// x = op(d)^-1 x.
 template <Scalar T>
-void substitute(Uplo uplo, Op op, ConstTile<T> d, Tile<T> x) {
-  blas::trsm(Side::left, uplo, stored(uplo, op), d, x);
+void substitute(auto& where, Uplo uplo, Op op, ConstTile<T> d, Tile<T> x) {
+  blas::trsm(where, Side::left, uplo, stored(uplo, op), d, x);
 }
 
 /// c -= op(p) x.
 template <Scalar T>
-void subtract(Uplo uplo, Op op, ConstTile<T> p, ConstTile<T> x, Tile<T> c) {
-  blas::gemm(stored(uplo, op), Op::none, -1, p, x, 1, c);
-}
-
-/// Stands in for factor() or solve() after a bad pivot. The NaN makes the next pivot bad too, and
-/// so stops the ranks that have not heard, without a message of its own.
-template <Scalar T>
-void abandon(Tile<T> tile) {
-  tile(0, 0) = std::numeric_limits<Real<T>>::quiet_NaN();
+void subtract(auto& where, Uplo uplo, Op op, ConstTile<T> p, ConstTile<T> x, Tile<T> c) {
+  blas::gemm(where, stored(uplo, op), Op::none, -1, p, x, 1, c);
 }
 
 }  // namespace furl::la::kernels

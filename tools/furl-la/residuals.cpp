@@ -99,8 +99,9 @@ void for_each_in_triangle(const Operand<T>& a, const TileSource<T>& source, doub
 template <Scalar W>
 void add_product(Op op, Index row, Index column, Tile<W> tile, Columns<W>& x, Columns<W>& y) {
   const bool plain = op == Op::none;
-  blas::gemm(op, Op::none, 1, tile, plain ? x.rows(column, tile.columns) : x.rows(row, tile.rows),
-             1, plain ? y.rows(row, tile.rows) : y.rows(column, tile.columns));
+  blas::gemm(host, op, Op::none, 1, tile,
+             plain ? x.rows(column, tile.columns) : x.rows(row, tile.rows), 1,
+             plain ? y.rows(row, tile.rows) : y.rows(column, tile.columns));
 }
 
 // A Hermitian matrix is S + S^H, where S is its triangle with half of its diagonal.

@@ -1,0 +1,49 @@
+// The interface of libfurl_la_cuda.so, which holds all of the library's calls to CUDA.
+#pragma once
+
+#include <complex>
+#include <tuple>
+
+#include <furl/cuda_stream.hpp>
+
+#include "kernels/blas.hpp"
+
+namespace furl::la {
+
+/// Each function enqueues its work on `stream`, whose device holds the tiles. A new routine adds
+/// what it needs here and in cuda/module.cpp.
+template <Scalar T>
+class CudaKernels {
+ public:
+  /// As in blas.hpp.
+  virtual void gemm(CudaStream& stream, Op op_a, Op op_b, T alpha, Tile<const T> a, Tile<const T> b,
+                    T beta, Tile<T> c) const = 0;
+  virtual void herk(CudaStream& stream, Uplo uplo, Op op, Real<T> alpha, Tile<const T> a,
+                    Real<T> beta, Tile<T> c) const = 0;
+  virtual void trsm(CudaStream& stream, Side side, Uplo uplo, Op op, Tile<const T> a,
+                    Tile<T> b) const = 0;
+
+  /// As in cholesky.hpp. `info` is on the device.
+  virtual void factor(CudaStream& stream, Uplo uplo, Tile<T> d, int* info) const = 0;
+  virtual void abandon(CudaStream& stream, Tile<T> tile) const = 0;
+
+ protected:
+  ~CudaKernels() = default;
+};
+
+using CudaModule =
+    std::tuple<const CudaKernels<float>&, const CudaKernels<double>&,
+               const CudaKernels<std::complex<float>>&, const CudaKernels<std::complex<double>>&>;
+
+/// The module's one exported function. Only cuda_module() calls it.
+extern "C" [[gnu::visibility("default")]] const CudaModule* furl_la_cuda_module();
+
+/// Loads the module at the first call, or throws an Error that says why it cannot.
+const CudaModule& cuda_module();
+
+template <Scalar T>
+const CudaKernels<T>& cuda_kernels() {
+  return std::get<const CudaKernels<T>&>(cuda_module());
+}
+
+}  // namespace furl::la
