@@ -13,7 +13,6 @@
 #include "progress_line.hpp"
 #include "residuals.hpp"
 #include "routines.hpp"
-#include "shape.hpp"
 #include "terminal.hpp"
 
 namespace furl::la::tool {
@@ -25,6 +24,12 @@ Number over_ranks(Context& context, Reduction reduction, Number value) {
   return value;
 }
 
+Machine machine_of(Context& context) {
+  return {.ranks = context.ranks(),
+          .workers = over_ranks<Index>(context, Reduction::sum, context.threads()),
+          .gpus = over_ranks<Index>(context, Reduction::sum, context.gpus())};
+}
+
 void print(std::FILE* stream, const std::string& text) {
   if (std::fputs(text.c_str(), stream) >= 0 && std::fflush(stream) == 0) return;
   throw Error("cannot print the report: " + std::generic_category().message(errno));
@@ -32,7 +37,8 @@ void print(std::FILE* stream, const std::string& text) {
 
 }  // namespace
 
-Job::Job(Context& ranks, const Options& asked) : context(ranks), options(asked) {
+Job::Job(Context& ranks, const Options& asked)
+    : context(ranks), options(asked), machine_(machine_of(ranks)) {
   if (options.input) input.emplace(context, *options.input);
   if (options.rhs) rhs.emplace(context, *options.rhs);
   if (options.output) output.emplace(context, *options.output);
@@ -43,14 +49,13 @@ char Job::precision() const {
   return options.precision.value_or(complex ? 'z' : 'd');
 }
 
-MatrixSpec Job::square_matrix() {
+MatrixSpec Job::square_matrix() const {
   if (input && input->rows() != input->columns()) {
     throw Error(fmt::format("{} needs a square matrix, but {} is {} x {}", options.routine->name,
                             *options.input, input->rows(), input->columns()));
   }
-  const auto workers = over_ranks<Index>(context, Reduction::sum, context.threads());
   const auto file_order = input ? std::optional(input->rows()) : std::nullopt;
-  return square_spec(options, file_order, context.ranks(), workers);
+  return square_spec(options, file_order, machine_);
 }
 
 MatrixSpec Job::right_hand_sides(const MatrixSpec& matrix) const {
@@ -69,19 +74,30 @@ MatrixSpec Job::right_hand_sides(const MatrixSpec& matrix) const {
 
 Timing Job::time(const std::function<void()>& work) {
   const ProgressLine progress(context, std::string(options.routine->name));
-  const Index tasks_before = context.statistics().tasks;
+  const Statistics before = context.statistics();
   context.barrier();
   const auto start = std::chrono::steady_clock::now();
   work();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const Statistics after = context.statistics();
+  const auto total = [&](Index Statistics::*count) {
+    return over_ranks(context, Reduction::sum, after.*count - before.*count);
+  };
+  const Index gpu_tasks = total(&Statistics::gpu_tasks);
   return {.seconds = over_ranks(context, Reduction::max, elapsed.count()),
-          .tasks = over_ranks(context, Reduction::sum, context.statistics().tasks - tasks_before)};
+          .cpu_tasks = total(&Statistics::tasks) - gpu_tasks,
+          .gpu_tasks = gpu_tasks,
+          .nested_tasks = total(&Statistics::nested_tasks),
+          .tiles_to_gpus = total(&Statistics::tiles_to_gpus),
+          .tiles_from_gpus = total(&Statistics::tiles_from_gpus),
+          .tiles_between_gpus = total(&Statistics::tiles_between_gpus)};
 }
 
 void Job::report(const Outcome& outcome) {
   context.fail_together([&] {
     if (context.rank() != 0) return;
-    const Setting setting{options.routine->name, precision(), context.ranks(), context.threads()};
+    const Setting setting{options.routine->name, precision(), context.ranks(), context.threads(),
+                          machine_.gpus};
     const bool stdout_is_taken = options.output && is_standard_output(*options.output);
     print(stdout_is_taken ? stderr : stdout,
           options.json ? as_json(setting, outcome) : as_text(setting, outcome));

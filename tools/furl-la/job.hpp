@@ -11,6 +11,7 @@
 
 #include "options.hpp"
 #include "report.hpp"
+#include "shape.hpp"
 
 namespace furl::la::tool {
 
@@ -45,7 +46,7 @@ class Job {
   }
 
   /// For a routine that needs a square matrix with square tiles.
-  MatrixSpec square_matrix();
+  [[nodiscard]] MatrixSpec square_matrix() const;
   [[nodiscard]] MatrixSpec right_hand_sides(const MatrixSpec& matrix) const;
 
   /// Times `work` from a barrier on, and shows its progress.
@@ -55,6 +56,9 @@ class Job {
   void report(const Outcome& outcome);
 
   void warn(const std::string& text) const;
+
+ private:
+  Machine machine_;
 };
 
 }  // namespace furl::la::tool

@@ -36,9 +36,22 @@ int complain(bool speaks, const std::exception& error, int status) {
 // mpirun kills the other ranks when one exits with a failure, so none may before rank 0 has spoken.
 void wait_for_first_rank() noexcept {
   try {
-    Context({.threads = 1}).barrier();
+    Context({.threads = 1, .gpus = 0}).barrier();
   } catch (const Error&) {
     // The environment is wrong as well. One complaint is enough.
+  }
+}
+
+// Whether settings that a context has refused are good but for their GPUs, whose absence is no
+// fault of the command line.
+bool only_lacks_gpus(Settings settings) noexcept {
+  if (settings.gpus.value_or(0) == 0) return false;
+  settings.gpus = 0;
+  try {
+    const Context context(settings);
+    return true;
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -69,9 +82,10 @@ int run(int argc, const char* const* argv) {
     // What it refuses is a setting, from a flag or from the environment.
     context.emplace(options.settings);
   } catch (const std::runtime_error& error) {
-    complain(launched_first(), error, bad_usage);
+    const int status = only_lacks_gpus(options.settings) ? failure : bad_usage;
+    complain(launched_first(), error, status);
     wait_for_first_rank();
-    return bad_usage;
+    return status;
   }
   return run_job(*context, options);
 }

@@ -36,17 +36,17 @@ cxxopts::Options describe_flags() {
   results("json", "Print one JSON object a line, one per run");
   results("h,help", "Print this text");
   auto machine = flags.add_options("Tuning");
-  machine("t,MB", "Rows of a tile (default: by the size and the workers)", text(), "SIZE");
+  machine("t,MB", "Rows of a tile (default: by the size, workers and GPUs)", text(), "SIZE");
   machine("T,NB", "Columns of a tile, which for these routines equal -t", text(), "SIZE");
+  machine("z,HNB", "Cores may split larger tiles into these (default, or 0: 512)", text(), "SIZE");
   machine("P", "Rows of the grid of ranks (default: as square as can be)", text(), "COUNT");
   machine("Q", "Columns of the grid of ranks", text(), "COUNT");
   machine("s", "Tile rows in a super-tile (default: 1)", text(), "COUNT");
   machine("S", "Tile columns in a super-tile (default: 1)", text(), "COUNT");
   machine("c,cores", "Workers per rank (default, or 0: one per core)", text(), "COUNT");
   machine("o,scheduler", "Scheduling policy (default: FURL_SCHEDULER, or steal)", text(), "NAME");
-  machine("g,gpus", "GPUs per rank; this build takes only 0", text(), "COUNT");
+  machine("g,gpus", "GPUs per rank (default: its share of those present)", text(), "COUNT");
   machine("i,IB", "Inner blocking; no effect on these routines", text(), "SIZE");
-  machine("z,HNB", "Inner tile; no effect on these routines", text(), "SIZE");
   return flags;
 }
 
@@ -150,9 +150,10 @@ void read_tuning(const Given& given, Options& options) {
                   .super_columns = given.number("S", 1).value_or(1)};
   if (const auto cores = given.number<int>("c", 0); cores > 0) options.settings.threads = cores;
   options.settings.scheduler = given.word("o");
-  if (given.number("g", 0) > 0) throw UsageError("this build cannot use GPUs: -g takes only 0");
-  // Scripts written for DPLASMA's testers pass these to every routine.
-  for (const char* unused : {"i", "z"}) static_cast<void>(given.number(unused, 0));
+  options.settings.gpus = given.number<int>("g", 0);
+  if (const auto inner = given.number("z", 0); inner > 0) options.settings.inner_tile = inner;
+  // Scripts written for DPLASMA's testers pass this to every routine.
+  static_cast<void>(given.number("i", 0));
 }
 
 }  // namespace
@@ -179,7 +180,8 @@ std::string help_text() {
     help += fmt::format("  {:8}{}\n", routine.name, routine.summary);
   }
   return help +
-         "\nExit status: 0 success; 1 wrong input, a failed check, or info is not 0; 2 bad usage.\n"
+         "\nExit status: 0 success; 1 wrong input, no such GPU, a failed check, or info is not 0;\n"
+         "2 bad usage.\n"
          "Example: mpirun -np 2 furl-la posv --input A.mtx --output x.mtx -x\n";
 }
 

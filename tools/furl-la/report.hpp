@@ -9,9 +9,15 @@
 
 namespace furl::la::tool {
 
+/// The time of the slowest rank, and the counts of all.
 struct Timing {
-  double seconds = 0;  ///< Of the slowest rank.
-  Index tasks = 0;     ///< Of all ranks.
+  double seconds = 0;
+  Index cpu_tasks = 0;  ///< With those that were split, but not their parts.
+  Index gpu_tasks = 0;
+  Index nested_tasks = 0;
+  Index tiles_to_gpus = 0;
+  Index tiles_from_gpus = 0;
+  Index tiles_between_gpus = 0;
 };
 
 /// The same on every rank.
@@ -30,7 +36,8 @@ struct Setting {
   std::string_view routine;
   char precision;
   int ranks;
-  int threads;
+  int threads;  ///< Of rank 0.
+  Index gpus;   ///< Summed over the ranks.
 };
 
 /// Both end in a newline.

@@ -33,25 +33,38 @@ std::optional<Index> one_of_two(const Options& options, std::optional<Index> fir
   return first ? first : second;
 }
 
-}  // namespace
-
 // Larger tiles run the kernels faster and smaller ones keep more workers busy. The balance is at
 // 384 for order 8,000 on two workers.
-Index default_tile_size(Index order, Index workers) {
+Index tile_size_for_cores(Index order, Index workers) {
   constexpr Index multiple = 32;
   const double ideal =
       5.1 * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
   return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 64, 512);
 }
 
-MatrixSpec square_spec(const Options& options, std::optional<Index> file_order, int ranks,
-                       Index workers) {
-  check_grid(options.grid, ranks);
+// As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. This
+// is an estimate, not a measurement.
+Index tile_size_for_gpus(Index order, Index gpus) {
+  constexpr Index multiple = 256;
+  const double ideal = static_cast<double>(order) / (8 * std::sqrt(static_cast<double>(gpus)));
+  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 512, 2048);
+}
+
+}  // namespace
+
+Index default_tile_size(Index order, const Machine& machine) {
+  return machine.gpus > 0 ? tile_size_for_gpus(order, machine.gpus)
+                          : tile_size_for_cores(order, machine.workers);
+}
+
+MatrixSpec square_spec(const Options& options, std::optional<Index> file_order,
+                       const Machine& machine) {
+  check_grid(options.grid, machine.ranks);
   const auto given = one_of_two(options, options.rows, options.columns, "-M and -N");
   const Index order =
       one_of_two(options, given, file_order, "-N and the order of --input").value_or(default_order);
   const Index tile = one_of_two(options, options.tile_rows, options.tile_columns, "-t and -T")
-                         .value_or(default_tile_size(order, workers));
+                         .value_or(default_tile_size(order, machine));
   return {.rows = order,
           .columns = order,
           .tile_rows = tile,

@@ -87,11 +87,18 @@ TEST_CASE("the norm of a solution neither overflows nor vanishes") {
 }
 
 TEST_CASE("default tiles grow with the matrix and shrink with the workers") {
-  CHECK(default_tile_size(8000, 2) == 384);
-  CHECK(default_tile_size(2000, 2) == 192);
-  CHECK(default_tile_size(8000, 64) == 160);
-  CHECK(default_tile_size(0, 1) == 64);
-  CHECK(default_tile_size(1'000'000, 64) == 512);
+  CHECK(default_tile_size(8000, {.workers = 2}) == 384);
+  CHECK(default_tile_size(2000, {.workers = 2}) == 192);
+  CHECK(default_tile_size(8000, {.workers = 64}) == 160);
+  CHECK(default_tile_size(0, {.workers = 1}) == 64);
+  CHECK(default_tile_size(1'000'000, {.workers = 64}) == 512);
+}
+
+TEST_CASE("the default tile is larger with GPUs") {
+  CHECK(default_tile_size(40'000, {.workers = 16, .gpus = 1}) == 2048);
+  CHECK(default_tile_size(8000, {.workers = 16, .gpus = 1}) == 1024);
+  CHECK(default_tile_size(16'000, {.workers = 16, .gpus = 4}) == 1024);
+  CHECK(default_tile_size(0, {.gpus = 1}) == 512);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ has log_abs_det "$determinant" 1e-13
 has x_norm "$norm" 1e-13
 passed
 
-run 0 potrf -N 80 -t 16 -x --json
+run 0 potrf -N 80 -t 16 -g 0 -x --json
 has cpu 35
 passed
 run 0 posv -N 0 -x --json

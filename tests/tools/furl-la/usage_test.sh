@@ -2,6 +2,8 @@
 # The flags of furl-la, in one process.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
+# So that the counts of tasks hold on a machine with GPUs too.
+export CUDA_VISIBLE_DEVICES=
 
 run 0 --help
 for routine in potrf potrs posv; do says out "  $routine "; done
@@ -19,7 +21,8 @@ refuses 2 '--nruns takes' posv --nruns 0
 refuses 2 '--precision takes s, d, c or z' posv --precision q
 refuses 2 '-u takes L, U, lower or upper' posv -u left
 refuses 2 '--output takes a value' posv --output ''
-refuses 2 'cannot use GPUs' posv -g 1
+refuses 2 "-g takes a whole number from 0 up, not 'all'" posv -g all
+refuses 2 'steal' posv -g 1 -o fastest
 refuses 2 'steal' posv -o fastest
 FURL_THREADS=many refuses 2 'FURL_THREADS' posv
 refuses 2 '-P 2 -Q 3 needs 6 ranks, but the job has 1' posv -P 2 -Q 3
@@ -65,5 +68,13 @@ has log_abs_det "$determinant" 1e-13
 run 0 potrf -N 80 -t 16 --seed 2 --json
 [[ $(field log_abs_det) != "$determinant" ]] || fail "the seed changes nothing"
 
+FURL_SPLITTING=always run 0 potrf -N 36 -t 12 -z 4 -x --json
+says out '"tasks":{"cpu":10,"gpu":0,"nested":111}'
+passed
+FURL_SPLITTING=always run 0 potrf -N 36 -t 12 -z 4
+says out '10 CPU, 0 GPU, 111 nested'
+says out 'tiles moved' 0
+
+refuses 1 GPU potrf -N 80 -g 1
 refuses 1 'does not fit' potrf -N 90000000
 refuses 1 'does not fit' potrf -N 9223372036854775807
