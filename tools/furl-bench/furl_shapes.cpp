@@ -25,7 +25,7 @@ Index tasks_in(const std::string& shape, Index n) {
 }
 
 Figures furl_shape(const std::string& shape, Index n, int threads) {
-  Context context({.threads = threads});
+  Context context({.threads = threads, .gpus = 0});
   const Index side = shape == "cholesky_shape" ? n : 2;
   TiledMatrix<double> matrix(context, {.rows = side, .columns = side, .tile_rows = 1});
   const double seconds = seconds_of([&] {

@@ -21,10 +21,11 @@ constexpr const char* help = R"(furl-bench measures Furl beside its peers, in on
 Usage: furl-bench [SUITE...] [options]
 
 Suites (all by default):
-  tasks    The cost of a task in four graph shapes, beside OpenMP and PaRSEC
-  potrf    Cholesky at N = 8000, beside threaded LAPACK and, on 2 ranks, ScaLAPACK
-  memory   Peak memory of 100 million tasks, and of potrf
-  scale    One rank of a pretended 32x32 grid, in a graph of 1.3 billion tasks
+  tasks      The cost of a task in four graph shapes, beside OpenMP and PaRSEC
+  potrf      Cholesky at N = 8000, beside threaded LAPACK and, on 2 ranks, ScaLAPACK
+  hierarchy  Cholesky at N = 4096 on tiles of 2048 that the cores split, beside the best flat run
+  memory     Peak memory of 100 million tasks, and of potrf
+  scale      One rank of a pretended 32x32 grid, in a graph of 1.3 billion tasks
 
 Options:
   --parsec PROGRAM  Also time `PROGRAM SHAPE N THREADS`, which prints "seconds 1.23"
@@ -45,6 +46,7 @@ Figures probe(const Words& words) {
   if (name == "furl-shape") return furl_shape(words.at(2), number(3), number(4));
   if (name == "openmp-shape") return openmp_shape(words.at(2), number(3), number(4));
   if (name == "furl-potrf") return furl_potrf(number(2), number(3), number(4));
+  if (name == "furl-split-potrf") return furl_split_potrf(number(2), number(3), number(4));
   if (name == "lapack-potrf") return lapack_potrf(number(2));
   if (name == "pretended-rank") return pretended_rank(number(2), number(3));
   if constexpr (HAS_SCALAPACK) {
@@ -75,12 +77,13 @@ void run_suites(const Words& wanted, const Plan& plan) {
   using Suite = std::pair<std::string, void (*)(const Plan&)>;
   const std::vector<Suite> suites{{"tasks", measure_tasks},
                                   {"potrf", measure_potrf},
+                                  {"hierarchy", measure_hierarchy},
                                   {"memory", measure_memory},
                                   {"scale", measure_scale}};
   for (const std::string& name : wanted) {
     if (std::ranges::count(suites, name, &Suite::first) == 0) {
       throw UsageError("there is no suite '" + name +
-                       "'; there are tasks, potrf, memory and scale");
+                       "'; there are tasks, potrf, hierarchy, memory and scale");
     }
   }
   if (plan.runs < 1) throw UsageError("--runs must be at least 1");

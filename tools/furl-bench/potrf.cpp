@@ -8,9 +8,9 @@
 #include "probes.hpp"
 
 namespace furl::bench {
+namespace {
 
-Figures furl_potrf(Index n, Index tile, int grid_rows) {
-  Context context;
+Figures time_potrf(Context& context, Index n, Index tile, int grid_rows) {
   TiledMatrix<double> matrix(context,
                              {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}});
   matrix.fill(matrix_entry);
@@ -32,9 +32,21 @@ Figures furl_potrf(Index n, Index tile, int grid_rows) {
   return {{"seconds", seconds}, {"peak_bytes", peaks[worst]}, {"share_bytes", shares[worst]}};
 }
 
+}  // namespace
+
+Figures furl_potrf(Index n, Index tile, int grid_rows) {
+  Context context({.gpus = 0, .splitting = Splitting::never});
+  return time_potrf(context, n, tile, grid_rows);
+}
+
+Figures furl_split_potrf(Index n, Index tile, Index inner_tile) {
+  Context context({.gpus = 0, .inner_tile = inner_tile, .splitting = Splitting::when_idle});
+  return time_potrf(context, n, tile, 1);
+}
+
 Figures lapack_potrf(Index n) {
   // As one tile, so that it gets the same huge pages as Furl's matrix.
-  Context context({.threads = 1});
+  Context context({.threads = 1, .gpus = 0});
   TiledMatrix<double> matrix(context, {.rows = n, .columns = n, .tile_rows = n});
   matrix.fill(matrix_entry);
   const auto order = static_cast<lapack_int>(n);

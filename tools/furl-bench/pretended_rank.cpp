@@ -120,7 +120,8 @@ Figures pretended_rank(Index tiles, int side) {
   const Share share{tiles, side, side / 2};
   auto owned_network = std::make_unique<PretendedNetwork>(share);
   const PretendedNetwork& network = *owned_network;
-  Context context(std::make_unique<core::Engine>(std::move(owned_network), Settings{.threads = 1}));
+  Context context(
+      std::make_unique<core::Engine>(std::move(owned_network), Settings{.threads = 1, .gpus = 0}));
   const Clock::time_point start = Clock::now();
   TiledMatrix<double> matrix(context,
                              {.rows = tiles, .columns = tiles, .tile_rows = 1, .grid{side, side}});

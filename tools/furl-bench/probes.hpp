@@ -30,6 +30,7 @@ Figures openmp_shape(const std::string& shape, Index n, int threads);
 /// `seconds`, and for Furl `peak_bytes` and `share_bytes` of the rank that is worst off. A wrong
 /// factor throws. Ranks other than 0 give no figures.
 Figures furl_potrf(Index n, Index tile, int grid_rows);
+Figures furl_split_potrf(Index n, Index tile, Index inner_tile);
 Figures lapack_potrf(Index n);
 Figures scalapack_potrf(Index n, Index tile, int grid_rows);
 

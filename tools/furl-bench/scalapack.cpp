@@ -23,7 +23,7 @@ namespace furl::bench {
 // A TiledMatrix in LAPACK's layout is ScaLAPACK's local array, and has the same huge pages as in
 // Furl's own run. No graph runs, so the context's worker sleeps.
 Figures scalapack_potrf(Index n, Index tile, int grid_rows) {
-  Context context({.threads = 1});
+  Context context({.threads = 1, .gpus = 0});
   TiledMatrix<double> matrix(
       context,
       {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}, .layout = Layout::lapack});

@@ -13,6 +13,12 @@ constexpr double megabyte = 1e6;
 
 Index potrf_order(const Plan& plan) { return plan.is_quick ? 1100 : 8000; }
 
+auto potrf_gflops(Index n) {
+  return [order = static_cast<double>(n)](double seconds) {
+    return order * (order + 1) * (2 * order + 1) / 6 / seconds / 1e9;
+  };
+}
+
 // The first result is Furl's.
 void report_contest(const Plan& plan, const std::string& work, const std::vector<Contestant>& field,
                     const char* unit, const std::function<double(double seconds)>& value) {
@@ -65,10 +71,7 @@ void measure_tasks(const Plan& plan) {
 
 void measure_potrf(const Plan& plan) {
   const Index n = potrf_order(plan);
-  const auto order = static_cast<double>(n);
-  const auto rate = [&](double seconds) {
-    return order * (order + 1) * (2 * order + 1) / 6 / seconds / 1e9;
-  };
+  const auto rate = potrf_gflops(n);
   const std::initializer_list<Index> tiles{256, 384, 512};
   report_contest(
       plan, fmt::format("potrf {}, 1 process", n),
@@ -83,6 +86,19 @@ void measure_potrf(const Plan& plan) {
     field.push_back(tiled("ScaLAPACK", command, n, {64, 128, 192, 256}, 2));
   }
   report_contest(plan, fmt::format("potrf {}, 2 ranks", n), field, "GFlop/s", rate);
+}
+
+void measure_hierarchy(const Plan& plan) {
+  const Index n = plan.is_quick ? 1024 : 4096;
+  const Index tile = n / 2;
+  const Index inner_tile = 256;
+  Contestant split{"Furl", {}, {}};
+  split.add(fmt::format("tile {}, inner {}", tile, inner_tile),
+            fmt::format("{} probe furl-split-potrf {} {} {}", plan.self, n, tile, inner_tile));
+  const Contestant flat =
+      tiled("flat", plan.self + " probe furl-potrf", n, {192, 256, 320, 384, 512}, 1);
+  report_contest(plan, fmt::format("potrf {}, hierarchical", n), {split, flat}, "GFlop/s",
+                 potrf_gflops(n));
 }
 
 void measure_memory(const Plan& plan) {

@@ -30,6 +30,7 @@ struct Plan {
 
 void measure_tasks(const Plan& plan);
 void measure_potrf(const Plan& plan);
+void measure_hierarchy(const Plan& plan);
 void measure_memory(const Plan& plan);
 void measure_scale(const Plan& plan);
 
