@@ -3,6 +3,7 @@
 
 #include <furl/la/cholesky.hpp>
 
+#include "cholesky_checks.hpp"
 #include "reference.hpp"
 
 namespace furl::la::test {
@@ -10,74 +11,22 @@ namespace {
 
 using Catch::Contains;
 
-struct Change {
-  Index row;  ///< From 1, as info is.
-  Index column;
-  Number value;
-};
-
-// Both triangles must give `info`.
 template <Scalar T>
 void check_info(Index info, std::initializer_list<Change> changes) {
-  Dense values = positive_definite<T>(20);
-  for (const auto& [row, column, value] : changes) {
-    values(row - 1, column - 1) = value;
-    values(column - 1, row - 1) = std::conj(value);
-  }
-  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
-    CAPTURE(uplo, changes.begin()->row, changes.begin()->column);
-    auto a = distribute<T>(values, {.tile_rows = 6});
-    CHECK(potrf(world(), uplo, a).info == info);
-  }
-}
-
-Dense leading(const Dense& a, Index n) {
-  Dense block(n, n);
-  for (Index j = 0; j < n; ++j) {
-    for (Index i = 0; i < n; ++i) block(i, j) = a(i, j);
-  }
-  return block;
+  check_info_of<T>(world(), {.rows = 20, .tile_rows = 6}, info, changes);
 }
 
 // On four ranks the default grid is 2 x 2.
 TEMPLATE_LIST_TEST_CASE("every rank hears of the first of two bad pivots, and the next call works",
                         "[cholesky]", Scalars) {
-  const Dense good = positive_definite<TestType>(137);
-  const Dense rhs = random_matrix<TestType>(137, 2);
-  Dense bad = good;
-  bad(13, 13) = bad(99, 99) = -1;
-  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
-    auto a = distribute<TestType>(bad, {.tile_rows = 32});
-    auto b = distribute<TestType>(rhs, {.tile_rows = 32});
-    const FactorStatus status = posv(world(), uplo, a, b);
-    CHECK(status.info == 14);
-    CHECK_FALSE(status.ok());
-    CHECK(Dense(b) == rhs);
-
-    assign(a, good);
-    CHECK(posv(world(), uplo, a, b).ok());
-    CHECK(solve_residual<TestType>(good, Dense(b), rhs) < residual_limit);
-  }
+  check_two_bad_pivots<TestType>(world());
 }
 
 TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle alone") {
-  Dense values = positive_definite<double>(40);
-  values(21, 21) = 0;
-  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
-    auto a = distribute<double>(with_other_triangle(values, uplo, 5), {.tile_rows = 6});
-    CHECK(potrf(world(), uplo, a).info == 22);
-    const Dense left(a);
-    CHECK(factor_residual<double>(leading(values, 21), uplo, leading(left, 21)) < residual_limit);
-    const Uplo other = uplo == Uplo::lower ? Uplo::upper : Uplo::lower;
-    for (Index j = 0; j < 40; ++j) {
-      for (Index i = 0; i < 40; ++i) {
-        if (i != j && in_triangle(other, i, j) && left(i, j) != 5.0) FAIL_CHECK(i << ", " << j);
-      }
-    }
-  }
+  check_what_a_failure_leaves(world(), 6);
 }
 
-TEST_CASE("no rank goes on computing after a bad pivot") {
+TEST_CASE("no rank goes on computing after a bad pivot", "[cores]") {
   Dense values = positive_definite<double>(60);
   values(0, 0) = -1;
   // In one column of ranks, each hears before its first update. In a wider grid a rank hears only

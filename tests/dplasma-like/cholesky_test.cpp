@@ -3,51 +3,11 @@
 
 #include <furl/la/cholesky.hpp>
 
+#include "cholesky_checks.hpp"
 #include "reference.hpp"
 
 namespace furl::la::test {
 namespace {
-
-// The other triangle holds a value that would spoil the result if it were read.
-template <Scalar T>
-void check_solve(Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  constexpr double stranger = -4096;
-  const Dense original = positive_definite<T>(a.n);
-  const Dense rhs = random_matrix<T>(b.m, b.n);
-  assign(a, with_other_triangle(original, uplo, stranger));
-  assign(b, rhs);
-
-  const Index copies = world().statistics().hidden_copies;
-  CHECK(potrf(world(), uplo, a).ok());
-  CHECK(world().statistics().hidden_copies == copies);
-  const Dense factor(a);
-  CHECK(factor_residual<T>(original, uplo, factor) < residual_limit);
-  CHECK(factor == with_other_triangle(factor, uplo, stranger));
-
-  potrs(world(), uplo, a, b);
-  const Dense x(b);
-  CHECK(solve_residual<T>(original, x, rhs) < residual_limit);
-  CHECK(Dense(a) == factor);
-
-  assign(a, with_other_triangle(original, uplo, stranger));
-  assign(b, rhs);
-  CHECK(posv(world(), uplo, a, b).ok());
-  CHECK(factor_residual<T>(original, uplo, Dense(a)) < residual_limit);
-  CHECK(solve_residual<T>(original, Dense(b), rhs) < residual_limit);
-}
-
-template <Scalar T>
-void check_both_triangles(Index n, Index right_hand_sides, MatrixSpec a_spec, MatrixSpec b_spec) {
-  a_spec.rows = a_spec.columns = b_spec.rows = n;
-  b_spec.columns = right_hand_sides;
-  b_spec.tile_rows = a_spec.tile_rows;
-  TiledMatrix<T> a(world(), a_spec);
-  TiledMatrix<T> b(world(), b_spec);
-  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
-    CAPTURE(n, right_hand_sides, uplo);
-    check_solve(uplo, a, b);
-  }
-}
 
 int scattered(Index i, Index j) { return static_cast<int>((i * i + 3 * j + 1) % world().ranks()); }
 

@@ -1,5 +1,7 @@
 la_tests = executable('la_tests',
   'cholesky_faults_test.cpp',
+  'cholesky_gpu_test.cpp',
+  'cholesky_split_test.cpp',
   'cholesky_test.cpp',
   'large_order_test.cpp',
   'matrix_market_reader_test.cpp',

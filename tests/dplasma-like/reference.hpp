@@ -60,10 +60,10 @@ void assign(TiledMatrix<T>& matrix, const Dense& values) {
 }
 
 template <Scalar T>
-TiledMatrix<T> distribute(const Dense& values, MatrixSpec spec) {
+TiledMatrix<T> distribute(const Dense& values, MatrixSpec spec, Context& context = world()) {
   spec.rows = values.rows;
   spec.columns = values.columns;
-  TiledMatrix<T> matrix(world(), spec);
+  TiledMatrix<T> matrix(context, spec);
   assign(matrix, values);
   return matrix;
 }
