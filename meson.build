@@ -1,8 +1,8 @@
 project('furl', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'cuda_std=c++20', 'buildtype=release', 'optimization=2',
-                    'warning_level=2', 'b_ndebug=if-release'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=2',
+                    'b_ndebug=if-release'],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -17,6 +17,8 @@ if add_languages('cuda', required: get_option('cuda'), native: false)
     required: get_option('cuda'))
 endif
 if cuda_dep.found()
+  # Not cuda_std, whose default would miss a build folder that was set up without CUDA.
+  add_project_arguments('--std=c++20', language: 'cuda')
   cuda_headers_dep = cuda_dep.partial_dependency(compile_args: true, includes: true)
   cuda_math_dep = dependency('cuda', modules: ['cublas', 'cusolver'], include_type: 'system')
 endif

@@ -104,7 +104,7 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
   });
 }
 
-TileStore::TileStore(Context& context, const Split& split)
+TileStore::TileStore(const Split& split, Context& context)
     : context_(&context),
       spec_(complete({.rows = split.whole.rows,
                       .columns = split.whole.columns,

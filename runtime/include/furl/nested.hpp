@@ -26,7 +26,7 @@ class Nested {
                             .memory = {const_cast<Entry*>(tile.data), tile.ld},
                             .tile_rows = tile_rows != 0 ? tile_rows : inner_tile(),
                             .tile_columns = tile_columns};
-    auto* const matrix = new Matrix(context(), how);
+    auto* const matrix = new Matrix(how, context());
     keep(detail::own(matrix));
     return static_cast<std::conditional_t<std::is_const_v<T>, const Matrix&, Matrix&>>(*matrix);
   }

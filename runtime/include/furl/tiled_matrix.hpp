@@ -28,7 +28,7 @@ class TiledMatrix : private detail::TileStore {
       : TileStore(context, spec, sizeof(T), UserMemory{std::as_writable_bytes(memory), ld}) {}
 
   /// For Nested::split().
-  TiledMatrix(Context& context, const detail::Split& split) : TileStore(context, split) {}
+  TiledMatrix(const detail::Split& split, Context& context) : TileStore(split, context) {}
 
   using TileStore::m, TileStore::n;    // entries
   using TileStore::mb, TileStore::nb;  // of a full tile

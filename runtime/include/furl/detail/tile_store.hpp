@@ -72,7 +72,7 @@ class TileStore {
   TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes,
             const std::optional<UserMemory>& memory = {});
   /// All on this rank, which alone calls it.
-  TileStore(Context& context, const Split& split);
+  TileStore(const Split& split, Context& context);
   TileStore(TileStore&& other) noexcept;
   ~TileStore();
 
