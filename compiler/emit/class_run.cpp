@@ -131,8 +131,9 @@ void ClassWriter::declare_task() {
 
 void ClassWriter::declare_slots() {
   for (const Flow* const flow : data_flows()) {
-    out_.line("$rt::Handle& {} = $task.data({})[{}];", names_.user(flow->name.text),
-              class_.parameters.size(), flow_constant(names_, class_, *flow));
+    out_.line("[[maybe_unused]] $rt::Handle& {} = $task.data({})[{}];",
+              names_.user(flow->name.text), class_.parameters.size(),
+              flow_constant(names_, class_, *flow));
   }
 }
 
