@@ -8,6 +8,7 @@ foreach name, line : {
   '06_wavefront': 'edit distance: 21',
   '07_stencil': 'the middle is at 0.781336; exactly, 0.781336',
   '08_cholesky': 'distance from the exact factor: 0',
+  '10_hierarchy': 'the entries add up to 79901700, after 16 tasks and 1152 nested ones',
 }
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
   if mpi_dep.found()
