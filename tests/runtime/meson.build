@@ -1,20 +1,28 @@
 wide_jdf = custom_target('wide.jdf', output: 'wide.jdf', capture: true,
   command: find_program('graphs/write-wide-graph'))
 test_graphs = [jdf.process(wide_jdf)]
-foreach name : ['broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'guarded',
-                'hoard', 'in_place', 'lingering', 'names', 'pipeline', 'relay', 'sharing', 'spaces',
-                'spread', 'untyped']
+foreach name : ['affine', 'broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'guarded',
+                'halves', 'handover', 'hoard', 'in_place', 'lingering', 'names', 'pipeline',
+                'relay', 'sharing', 'spaces', 'spread', 'untyped']
   test_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
 runtime_tests = executable('runtime_tests', test_graphs,
-  'cores_test.cpp', 'data_test.cpp', 'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp',
-  'messages_test.cpp', 'parts_test.cpp', mpi_dep.found() ? 'mpi_test.cpp' : [],
+  'cores_test.cpp', 'data_test.cpp', 'device_parts_test.cpp', 'execution_test.cpp',
+  'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp', 'nested_test.cpp', 'parts_test.cpp',
+  mpi_dep.found() ? 'mpi_test.cpp' : [],
   dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
   override_options: quick_build)
 
 # The suite 'core' is what tools/test also runs under the sanitizers.
 test('runtime', runtime_tests, suite: ['unit', 'core'], timeout: 300)
+
+core_tests = [runtime_tests]
+if cuda_dep.found()
+  subdir('device')
+  core_tests += [gpu_tests, fake_gpu_libs]
+endif
+alias_target('core-tests', core_tests)
 
 if not mpi_dep.found()
   subdir_done()

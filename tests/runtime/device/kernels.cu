@@ -1,0 +1,3 @@
+#include "arithmetic.hpp"
+
+template void furl::launch(cudaStream_t, furl::Index, const arithmetic::Stir&);
