@@ -25,6 +25,10 @@ void Directory::start(std::deque<Transfer>& stream, Replica* from, Replica* to, 
     return;
   }
   ++record.transfers;
+  Index& count = from == nullptr ? moved_.tiles_to_gpus
+                 : to == nullptr ? moved_.tiles_from_gpus
+                                 : moved_.tiles_between_gpus;
+  if (record.datum->extent.bytes() > 0) ++count;
   for (Replica* const replica : {from, to}) {
     if (replica != nullptr) sites_[replica->gpu].memory.use(*replica);
   }
@@ -50,13 +54,11 @@ void Directory::fetch(Replica& replica) {
   Replica* const source = source_for(replica);
   replica.version = replica.record->version;
   if (source != nullptr) {
-    ++moved_.tiles_between_gpus;
     start(site.incoming, source, &replica, [&] {
       return gpu.copy_from(*sites_[source->gpu].device->gpu, source->data, replica.data,
                            datum.extent.bytes());
     });
   } else if (datum.host.data != nullptr) {  // NEW data has no value to fetch.
-    ++moved_.tiles_to_gpus;
     start(site.incoming, nullptr, &replica,
           [&] { return gpu.copy_in(datum.extent, datum.host, replica.data); });
   }
@@ -66,7 +68,6 @@ void Directory::send_home(Record& record) {
   Site& site = sites_[record.owner];
   Replica& source = record.replicas[record.owner];
   Datum& datum = *record.datum;
-  ++moved_.tiles_from_gpus;
   start(site.outgoing, &source, nullptr, [&] {
     data::provide_memory(datum, &host_memory_);
     return site.device->gpu->copy_out(datum.extent, source.data, datum.host);

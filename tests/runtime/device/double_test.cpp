@@ -2,6 +2,9 @@
 // fail.
 #include <fmt/core.h>
 
+#include <array>
+
+#include "each_on_gpu.jdf.hpp"
 #include "fake-gpu/control.hpp"
 #include "patches.jdf.hpp"
 #include "runtime/device/support.hpp"
@@ -127,12 +130,14 @@ TEST_CASE("memory that cannot be pinned is copied all the same", "[double]") {
 // Needs --devices 2 --multiprocessors 4,1: 1,013 and 253 GFlop/s, beside 64 for two cores.
 TEST_CASE("cores and unequal GPUs get tasks in proportion to their rates", "[.][unequal]") {
   Context context({.threads = 2, .gpus = 2});
-  const Double gpus;
+  furl::Vector<double> vector(context, 100);
+  std::array<Index, 2> tasks{};
+  context.run(each_on_gpu_graph(
+      vector, [&](furl::CudaStream& stream, auto /*tile*/, Index) { ++tasks.at(stream.gpu()); }));
+  CHECK(tasks == std::array<Index, 2>{80, 20});
+
   Churn{.tiles = 200, .steps = 1}.check(context);
-  const Index fast = gpus->counters(0).kernels;
-  const Index slow = gpus->counters(1).kernels;
-  CHECK(slow > 0);
-  CHECK(fast > 2 * slow);
-  CHECK(context.statistics().gpu_tasks < context.statistics().tasks);
-  CHECK(context.statistics().gpu_tasks > context.statistics().tasks / 2);
+  const furl::Statistics done = context.statistics();
+  CHECK(done.gpu_tasks < done.tasks);
+  CHECK(done.gpu_tasks > done.tasks / 2);
 }

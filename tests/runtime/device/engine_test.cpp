@@ -6,6 +6,7 @@
 #include "regions.jdf.hpp"
 #include "runtime/device/support.hpp"
 #include "scratch.jdf.hpp"
+#include "snapshot.jdf.hpp"
 
 using arithmetic::Tile;
 using furl::CudaStream;
@@ -28,8 +29,11 @@ TEST_CASE("tiles keep their values between cores, GPUs and ranks", "[gpu][churn]
 
 TEST_CASE("a writer on a GPU leaves the value that readers still hold", "[gpu]") {
   Context context(on_all_gpus());
-  Churn{.hop = GENERATE(false, true), .ordered = false}.check(context);
-  CHECK(sum_over_ranks(context, context.statistics().hidden_copies) > 0);
+  furl::Vector<double> vector(context, 2, 1, [](Index /*tile*/) { return 0; });
+  context.run(snapshot_graph(vector));
+  CHECK(vector.gather() == std::vector<double>{110, 10});
+  CHECK(sum_over_ranks(context, context.statistics().hidden_copies) == 1);
+  for (const bool hop : {false, true}) Churn{.hop = hop, .ordered = false}.check(context);
 }
 
 // The messages have all sizes, so that the free space is also split in every way.

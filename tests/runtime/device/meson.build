@@ -1,5 +1,5 @@
 gpu_graphs = []
-foreach name : ['churn', 'each_on_gpu', 'patches', 'regions', 'scratch']
+foreach name : ['churn', 'each_on_gpu', 'patches', 'regions', 'scratch', 'snapshot']
   gpu_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
