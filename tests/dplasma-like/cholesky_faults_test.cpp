@@ -22,11 +22,13 @@ TEMPLATE_LIST_TEST_CASE("every rank hears of the first of two bad pivots, and th
   check_two_bad_pivots<TestType>(world());
 }
 
-TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle alone") {
+TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle alone",
+          "[cholesky]") {
   check_what_a_failure_leaves(world(), 6);
 }
 
-TEST_CASE("no rank goes on computing after a bad pivot", "[cores]") {
+// Not [cholesky], which also runs on GPUs: a rank hears later there.
+TEST_CASE("no rank goes on computing after a bad pivot") {
   Dense values = positive_definite<double>(60);
   values(0, 0) = -1;
   // In one column of ranks, each hears before its first update. In a wider grid a rank hears only
@@ -45,7 +47,8 @@ TEMPLATE_LIST_TEST_CASE("NaN is a bad pivot in its row", "[cholesky]", Scalars) 
   check_info<TestType>(8, {{8, 8, -1}, {10, 1, nan}});
 }
 
-TEST_CASE("NaN in an imaginary part counts, except on the diagonal, where LAPACK ignores it") {
+TEST_CASE("NaN in an imaginary part counts, except on the diagonal, where LAPACK ignores it",
+          "[cholesky]") {
   check_info<std::complex<double>>(11, {{11, 8, {0, nan}}});
   check_info<std::complex<double>>(0, {{9, 9, {20, nan}}});
 }
@@ -60,7 +63,7 @@ TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky]", Scalars) 
   check_info<TestType>(17, {{8, 8, infinity}, {17, 8, nan}});
 }
 
-TEST_CASE("NaN in the other triangle is not read") {
+TEST_CASE("NaN in the other triangle is not read", "[cholesky]") {
   const Dense values = positive_definite<double>(20);
   for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
     auto a = distribute<double>(with_other_triangle(values, uplo, nan), {.tile_rows = 6});
@@ -69,7 +72,7 @@ TEST_CASE("NaN in the other triangle is not read") {
   }
 }
 
-TEST_CASE("a wrong argument is named before any entry changes") {
+TEST_CASE("a wrong argument is named before any entry changes", "[cholesky]") {
   Context& context = world();
   const Dense values = positive_definite<double>(12);
   auto a = distribute<double>(values, {.tile_rows = 4});
@@ -97,7 +100,7 @@ TEST_CASE("a wrong argument is named before any entry changes") {
   CHECK(Dense(a) == values);
 }
 
-TEST_CASE("memory that overlaps on one rank is refused on all") {
+TEST_CASE("memory that overlaps on one rank is refused on all", "[cholesky]") {
   std::vector<double> memory(200);
   TiledMatrix<double> a(world(), {.rows = 12, .columns = 12, .tile_rows = 4}, memory);
   TiledMatrix<double> b(world(), {.rows = 12, .columns = 1, .tile_rows = 4},
@@ -105,7 +108,7 @@ TEST_CASE("memory that overlaps on one rank is refused on all") {
   CHECK_THROWS_WITH(posv(world(), Uplo::lower, a, b), Contains("matrix b shares memory with a"));
 }
 
-TEST_CASE("ranks that name different triangles get an error") {
+TEST_CASE("ranks that name different triangles get an error", "[cholesky]") {
   auto a = distribute<double>(positive_definite<double>(12), {.tile_rows = 4});
   const Uplo uplo = world().rank() == 0 ? Uplo::lower : Uplo::upper;
   if (world().ranks() == 1) {

@@ -20,17 +20,18 @@ TEMPLATE_LIST_TEST_CASE("Cholesky solves orders 0 and 1 and a single tile", "[ch
   for (const Index n : {0, 1, 8}) check_both_triangles<TestType>(n, 2, {.tile_rows = 8}, {});
 }
 
-TEST_CASE("Cholesky solves with two tiles, tiles of one entry and no right-hand side") {
+TEST_CASE("Cholesky solves with two tiles, tiles of one entry and no right-hand side",
+          "[cholesky]") {
   check_both_triangles<double>(9, 1, {.tile_rows = 8}, {});
   check_both_triangles<double>(6, 2, {.tile_rows = 1}, {});
   check_both_triangles<double>(20, 0, {.tile_rows = 8}, {});
 }
 
-TEST_CASE("Cholesky solves with tiles beyond what MPI sends eagerly") {
+TEST_CASE("Cholesky solves with tiles beyond what MPI sends eagerly", "[cholesky]") {
   check_both_triangles<std::complex<double>>(135, 20, {.tile_rows = 66}, {});
 }
 
-TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides") {
+TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides", "[cholesky]") {
   for (int rows = 1; rows <= world().ranks(); ++rows) {
     CAPTURE(rows);
     check_both_triangles<double>(31, 9, {.tile_rows = 4, .grid{.rows = rows}},
@@ -38,24 +39,25 @@ TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides"
   }
 }
 
-TEST_CASE("Cholesky solves with super-tiles") {
+TEST_CASE("Cholesky solves with super-tiles", "[cholesky]") {
   check_both_triangles<std::complex<double>>(
       43, 9, {.tile_rows = 4, .grid{.super_rows = 3, .super_columns = 2}},
       {.tile_columns = 2, .grid{.super_rows = 2}});
 }
 
-TEST_CASE("Cholesky solves in LAPACK's layout") {
+TEST_CASE("Cholesky solves in LAPACK's layout", "[cholesky]") {
   check_both_triangles<std::complex<float>>(37, 10, {.tile_rows = 8, .layout = Layout::lapack},
                                             {.layout = Layout::lapack});
 }
 
-TEST_CASE("Cholesky solves on the user's own distributions") {
+TEST_CASE("Cholesky solves on the user's own distributions", "[cholesky]") {
   const auto last = [](Index /*i*/, Index /*j*/) { return world().ranks() - 1; };
   check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = scattered}, {.owner = last});
   check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = last}, {.owner = scattered});
 }
 
-TEST_CASE("Cholesky solves with both matrices interleaved in one array of the user's") {
+TEST_CASE("Cholesky solves with both matrices interleaved in one array of the user's",
+          "[cholesky]") {
   constexpr Index n = 21;
   constexpr Index ld = 2 * n + 1;
   constexpr double padding = 7;
@@ -68,7 +70,13 @@ TEST_CASE("Cholesky solves with both matrices interleaved in one array of the us
   for (Index column = 0; column < n; ++column) CHECK(memory[2 * n + column * ld] == padding);
 }
 
-TEST_CASE("potrf runs one task for each kernel of the tile algorithm") {
+// Or a run of these tests that is meant for GPUs could pass without one.
+TEST_CASE("GPUs take a share of potrf's tasks", "[.][with-gpus]") {
+  check_factor<double>(world(), Uplo::lower, 64, 8);
+  CHECK(total(world(), &Statistics::gpu_tasks) > 0);
+}
+
+TEST_CASE("potrf runs one task for each kernel of the tile algorithm", "[cholesky]") {
   constexpr Index tiles = 9;
   auto a = distribute<double>(positive_definite<double>(2 * tiles), {.tile_rows = 2});
   Index tasks = -world().statistics().tasks;

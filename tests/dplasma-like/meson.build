@@ -9,7 +9,8 @@ la_tests = executable('la_tests',
   dependencies: [test_dep, furl_la_private_dep],
   override_options: quick_build,
 )
-test('dense library', la_tests, suite: 'unit', timeout: 120)
+on_cores = {'FURL_GPUS': '0'}
+test('dense library', la_tests, env: on_cores, suite: 'unit', timeout: 120)
 
 # The transport, the ranks and the suite of each run. By default every transport and every number
 # of ranks comes once; the full suite has the other pairs.
@@ -26,5 +27,42 @@ endif
 
 foreach run : la_mpi_runs
   test('dense library on @1@ ranks over @0@'.format(run[0], run[1]), mpi_run,
-    args: [run[0], run[1], la_tests, '~[alone]'], suite: run[2], is_parallel: false, timeout: 130)
+    args: [run[0], run[1], la_tests, '~[alone]'], env: on_cores, suite: run[2],
+    is_parallel: false, timeout: 130)
+endforeach
+
+if not cuda_dep.found()
+  subdir_done()
+endif
+
+# The tests that were written for the cores run on GPUs too: on those alone, and where the runtime
+# puts them when the devices are so slow that the cores take a share, and split it.
+la_gpu_kinds = {
+  'GPU tests': {'tests': '[gpu]', 'double': [], 'settings': []},
+  'tests on GPUs alone': {
+    'tests': '[with-gpus],[cholesky]', 'double': [], 'settings': ['FURL_GPU_ONLY=1']},
+  'tests on cores and GPUs': {
+    'tests': '[with-gpus],[cholesky]', 'double': ['--multiprocessors', '1'],
+    'settings': ['FURL_SPLITTING=always', 'FURL_INNER_TILE=5']},
+}
+# Devices x ranks. The full suite has the other pairs.
+la_gpu_usual = {
+  'GPU tests': ['3x1', '1x4'],
+  'tests on GPUs alone': ['2x1'],
+  'tests on cores and GPUs': ['1x2'],
+}
+foreach name, kind : la_gpu_kinds
+  foreach devices : ['1', '2', '3']
+    foreach ranks : mpi_dep.found() ? ['1', '2', '3', '4'] : ['1']
+      alone = ranks == '1'
+      # Another program holds half of each device, and the ranks share the rest.
+      test('dense library, @0@, @1@ devices, @2@ ranks'.format(name, devices, ranks), with_fake_gpu,
+        args: ['--devices', devices, '--memory-bytes', '268435456', '--used-bytes', '134217728',
+               kind['double'], 'env', kind['settings'],
+               alone ? [] : [mpi_run.full_path(), 'shm', ranks],
+               la_tests, kind['tests'] + (alone ? '' : '~[alone]')],
+        env: fake_gpu_env, depends: fake_gpu_libs, is_parallel: false, timeout: 240,
+        suite: devices + 'x' + ranks in la_gpu_usual[name] ? 'gpu' : 'full')
+    endforeach
+  endforeach
 endforeach

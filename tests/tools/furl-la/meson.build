@@ -27,3 +27,21 @@ foreach run : la_mpi_runs
       env: matrices, suite: run[2], is_parallel: false, timeout: 240)
   endforeach
 endforeach
+
+if not cuda_dep.found()
+  subdir_done()
+endif
+
+on_the_double = {'env': fake_gpu_env, 'depends': [furl_la_exe, fake_gpu_libs], 'timeout': 240}
+test('furl-la on GPUs', find_program('gpu_test.sh'),
+  args: [with_fake_gpu.full_path(), furl_la_path], suite: 'gpu', kwargs: on_the_double)
+foreach devices : ['1', '2', '3']
+  foreach ranks : mpi_dep.found() ? ['1', '2', '4'] : ['1']
+    test('furl-la hierarchy, @0@ devices, @1@ ranks'.format(devices, ranks),
+      find_program('hierarchy_test.sh'),
+      args: [with_fake_gpu.full_path(), '--devices', devices, '--multiprocessors', '1',
+             ranks == '1' ? [] : [mpi_run.full_path(), 'shm', ranks], furl_la_path],
+      suite: devices + 'x' + ranks in ['1x1', '3x2'] ? 'gpu' : 'full', is_parallel: false,
+      kwargs: on_the_double)
+  endforeach
+endforeach
