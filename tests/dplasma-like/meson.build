@@ -27,7 +27,7 @@ endif
 
 foreach run : la_mpi_runs
   test('dense library on @1@ ranks over @0@'.format(run[0], run[1]), mpi_run,
-    args: [run[0], run[1], la_tests, '~[alone]'], env: on_cores, suite: run[2],
+    args: [run[0], run[1], la_tests, '~[alone]~[.]'], env: on_cores, suite: run[2],
     is_parallel: false, timeout: 130)
 endforeach
 

@@ -21,7 +21,7 @@ says out 'Routines:'
 all_refuse 2 '-N takes a whole number' posv -N many
 all_refuse 2 'steal' posv -o fastest
 all_refuse 2 'does not divide' posv -P 5
-all_refuse 1 GPU posv -g 1000
+all_refuse 1 GPU posv -g 64
 all_refuse 1 'truncated.mtx:4: the file ends' posv --input truncated.mtx
 all_refuse 1 'A(2, 1) = 2 but A(1, 2) = 0' posv --input lopsided.mtx -t 1
 all_refuse 1 'info = 2' posv --input indefinite.mtx -t 1
