@@ -96,7 +96,7 @@ TEMPLATE_LIST_TEST_CASE("every rank hears of the first of two bad pivots on GPUs
   CHECK(total(context, &Statistics::gpu_tasks) > 0);
 }
 
-TEMPLATE_LIST_TEST_CASE("GPUs give LAPACK's info for NaN too", "[.][gpu]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("GPUs give LAPACK's info for NaN too", "[.][gpu][alone]", Scalars) {
   OnGpus context;
   const MatrixSpec spec{.rows = 14, .tile_rows = 6};
   check_info_in_every_row<TestType>(context, spec);
@@ -104,6 +104,12 @@ TEMPLATE_LIST_TEST_CASE("GPUs give LAPACK's info for NaN too", "[.][gpu]", Scala
   check_info_of<TestType>(context, spec, 8, {{8, 8, -1}, {10, 1, nan}});
   check_info_of<TestType>(context, spec, 0, {{2, 2, {20, nan}}});
   CHECK(total(context, &Statistics::gpu_tasks) == total(context, &Statistics::tasks));
+}
+
+TEST_CASE("NaN passes between the GPUs of several ranks", "[.][gpu]") {
+  OnGpus context;
+  check_info_in_every_row<double>(context, {.rows = 9, .tile_rows = 3});
+  CHECK(total(context, &Statistics::gpu_tasks) > 0);
 }
 
 // A small pool mixes the two in the same way on any device.

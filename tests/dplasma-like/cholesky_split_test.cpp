@@ -46,7 +46,7 @@ TEST_CASE("few workers get larger sub-tiles than many", "[split]") {
   CHECK(nested_tasks(2) == 2 * 165 + 5 * 15 + 15);
 }
 
-TEMPLATE_LIST_TEST_CASE("a bad pivot in a sub-tile has its place in the matrix", "[split]",
+TEMPLATE_LIST_TEST_CASE("a bad pivot in a sub-tile has its place in the matrix", "[split][alone]",
                         Scalars) {
   Context context(always_split(4));
   check_info_in_every_row<TestType>(context, {.rows = 26, .tile_rows = 10});
@@ -56,6 +56,7 @@ TEMPLATE_LIST_TEST_CASE("a bad pivot in a sub-tile has its place in the matrix",
 TEST_CASE("a failure in a split task keeps its promises, and the next call works", "[split]") {
   Context context(always_split(5));
   check_two_bad_pivots<double>(context);
+  check_info_in_every_row<double>(context, {.rows = 17, .tile_rows = 7});
   check_what_a_failure_leaves(context, 14);
 }
 
