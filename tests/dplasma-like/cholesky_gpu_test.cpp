@@ -30,7 +30,7 @@ TEMPLATE_LIST_TEST_CASE("GPUs solve with ragged last tiles", "[.][gpu]", Scalars
   OnGpus context;
   check_both_triangles<TestType>(69, 7, {.tile_rows = tile}, {.tile_columns = 4}, context);
   // Only the 5 x 2 tasks that load the right-hand sides have no CUDA body, in each of four solves.
-  CHECK(total(context, &Statistics::tasks) - total(context, &Statistics::gpu_tasks) == 4 * 10);
+  CHECK(total(context, &Statistics::tasks) - total(context, &Statistics::gpu_tasks) == 40);
 }
 
 TEST_CASE("GPUs solve orders 0 and 1, and in LAPACK's layout", "[.][gpu]") {
