@@ -50,7 +50,8 @@ class Collection {
     const Key key = key_of(indices...);
     return elements_.find(key, rank_of(indices...), [&](detail::Element& fresh) {
       const Tile<T> tile = storage_(key);
-      fresh.attach(tile.data, {tile.rows, tile.columns, sizeof(T)}, tile.ld);
+      // nvcc 13 garbles a bare list in braces here.
+      fresh.attach(tile.data, detail::Extent{tile.rows, tile.columns, sizeof(T)}, tile.ld);
     });
   }
 

@@ -33,9 +33,10 @@ struct Tile {
   FURL_HOST_DEVICE explicit operator bool() const { return data != nullptr; }
   [[nodiscard]] FURL_HOST_DEVICE Index size() const { return rows * columns; }
 
-  FURL_HOST_DEVICE operator Tile<const T>() const
-    requires(!std::is_const_v<T>)
-  {
+  // A template, or nvcc warns that a Tile<const T> converts to itself.
+  template <typename U>
+    requires(std::is_same_v<U, const T> && !std::is_const_v<T>)
+  FURL_HOST_DEVICE operator Tile<U>() const {
     return {data, rows, columns, ld};
   }
 };

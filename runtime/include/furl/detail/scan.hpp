@@ -42,7 +42,7 @@ class Startup {
     Startup get_return_object() { return Startup(Coroutine::from_promise(*this)); }
     static std::suspend_always initial_suspend() noexcept { return {}; }
     static std::suspend_always final_suspend() noexcept { return {}; }
-    static void return_void() {}
+    void return_void() {}  // nvcc 13 crashes if it is static.
     static void unhandled_exception() { throw; }
 
     template <std::size_t Parameters>
