@@ -20,6 +20,11 @@ if get_option('b_sanitize') != 'none'
   build_flags += '-fsanitize=' + get_option('b_sanitize')
 endif
 
+nvcc = ''
+if cuda_dep.found()
+  nvcc = find_program(meson.get_compiler('cuda').cmd_array()[-1]).full_path()
+endif
+
 up_from_bin = []
 foreach level : get_option('bindir').split('/')
   up_from_bin += '..'
@@ -28,6 +33,7 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
   configuration: {
     'version': meson.project_version(),
     'cxx': cpp.cmd_array()[-1],
+    'nvcc': nvcc,
     'flags': ' '.join(build_flags),
     'libraries': ' '.join(build_libraries),
     'include_folder': '/'.join(up_from_bin) / get_option('includedir'),
@@ -41,8 +47,10 @@ furlc = executable('furlc',
   'analysis/isl/local_scan.cpp',
   'analysis/isl/loop_builder.cpp',
   'driver/build.cpp',
+  'driver/command.cpp',
   'driver/compile.cpp',
   'driver/main.cpp',
+  'driver/nvcc.cpp',
   'emit/class_bodies.cpp',
   'emit/class_domain.cpp',
   'emit/class_edges.cpp',
@@ -66,3 +74,15 @@ jdf = generator(furlc,
   output: ['@PLAINNAME@.hpp', '@PLAINNAME@.cpp'],
   arguments: ['@INPUT@', '-o', '@BUILD_DIR@/@PLAINNAME@'],
 )
+
+# The same for a graph that has kernels of its own, with F.jdf.cu for nvcc. Its target needs
+# furl_cuda_dep, and `link_language: 'cpp'` to share libfurl's libcudart.
+cuda_jdf = jdf
+if cuda_dep.found()
+  cuda_jdf = generator(furlc,
+    output: ['@PLAINNAME@.hpp', '@PLAINNAME@.cu'],
+    arguments: ['@INPUT@', '--cu', '-o', '@BUILD_DIR@/@PLAINNAME@'],
+    # Meson 1.0 does not track the headers that nvcc reads. When they change, so does libfurl.
+    depends: furl_lib,
+  )
+endif

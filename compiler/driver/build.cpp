@@ -1,24 +1,24 @@
 #include "driver/build.hpp"
 
-#include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include <cstdio>
+#include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <set>
-#include <sstream>
 #include <system_error>
 
 #include "build_config.hpp"
+#include "driver/command.hpp"
 #include "driver/compile.hpp"
+#include "driver/nvcc.hpp"
 
 namespace furl::compiler {
 namespace {
 
 namespace fs = std::filesystem;
-using Command = std::vector<std::string>;
+
+constexpr bool has_cuda = *config::nvcc != '\0';
 
 class ScratchFolder {
  public:
@@ -39,11 +39,6 @@ class ScratchFolder {
   fs::path path;
 };
 
-void add_words(Command& command, const std::string& text) {
-  std::istringstream words(text);
-  for (std::string word; words >> word;) command.push_back(word);
-}
-
 // The dense library comes first, as it needs the runtime, and is left out if it was not built.
 void add_furl(Command& command) {
   const fs::path here = fs::canonical("/proc/self/exe").parent_path();
@@ -59,66 +54,116 @@ void add_furl(Command& command) {
   }
 }
 
-bool run(Command command) {
-  std::vector<char*> arguments;
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-  pid_t child = 0;
-  if (const int error =
-          posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
-    throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
-  }
-  int status = 0;
-  return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
-}
+struct Sources {
+  Command include_flags;
+  std::vector<fs::path> for_cxx;
+  std::vector<fs::path> for_nvcc;
+};
 
-// Adds each input to `command`, a .jdf as the C++ made from it.
-bool add_inputs(Command& command, const BuildRequest& request, const fs::path& scratch) {
-  bool all_compiled = true;
-  std::set<fs::path> names;
+void check_inputs(const BuildRequest& request) {
+  std::set<fs::path> graphs;
   for (const fs::path input : request.inputs) {
     std::error_code absent;
     if (fs::equivalent(input, request.program, absent)) {
       throw std::runtime_error(fmt::format("the program would overwrite {}", input.string()));
     }
-    if (input.extension() != ".jdf") {
-      command.push_back(input);
-      continue;
-    }
-    if (!names.insert(input.filename()).second) {
+    if (input.extension() == ".jdf" && !graphs.insert(input.filename()).second) {
       throw std::runtime_error(fmt::format("two inputs are called {}", input.filename().string()));
     }
-    const fs::path stem = scratch / input.filename();
-    all_compiled &= compile_file(input, stem);
-    command.insert(command.end(),
-                   {"-iquote", fs::absolute(input).parent_path(), stem.string() + ".cpp"});
+    if (input.extension() == ".cu" && !has_cuda) {
+      throw std::runtime_error(
+          fmt::format("cannot compile {}: this Furl was built without CUDA. Leave the file out, or "
+                      "build Furl with -Dcuda=enabled",
+                      input.string()));
+    }
   }
-  return all_compiled;
+}
+
+bool leaves_out_cuda_bodies(const BuildRequest& request) {
+  return !has_cuda || std::ranges::count(request.flags, "-DFURL_NO_CUDA") > 0;
+}
+
+// The inputs, with each .jdf replaced by the C++ made from it. Empty if one has errors.
+std::optional<Sources> gather_sources(const BuildRequest& request, const fs::path& scratch) {
+  Sources sources;
+  bool all_compiled = true;
+  for (const fs::path input : request.inputs) {
+    if (input.extension() != ".jdf") {
+      (input.extension() == ".cu" ? sources.for_nvcc : sources.for_cxx).push_back(input);
+      continue;
+    }
+    const fs::path stem = scratch / input.filename();
+    const std::optional<Compiled> compiled = compile_file(input, stem, ".cpp");
+    all_compiled &= compiled.has_value();
+    const bool needs_nvcc = compiled && compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
+    (needs_nvcc ? sources.for_nvcc : sources.for_cxx).emplace_back(stem.string() + ".cpp");
+    sources.include_flags.insert(sources.include_flags.end(),
+                                 {"-iquote", fs::absolute(input).parent_path()});
+  }
+  if (!all_compiled) return std::nullopt;
+  return sources;
+}
+
+fs::path write_start_up(const fs::path& scratch) {
+  fs::path start_up = scratch / "furl_start_up.cpp";
+  write_file(
+      start_up,
+      "namespace furl::detail { bool exit_on_uncaught_exceptions(); }\n"
+      "[[maybe_unused]] static const bool set = furl::detail::exit_on_uncaught_exceptions();\n");
+  return start_up;
+}
+
+// What comes before the sources.
+Command compiler_and_flags(const Sources& sources, const fs::path& scratch) {
+  Command command = chosen_command({"CXX"}, config::cxx);
+  command.insert(command.end(), {"-std=c++20", "-O2", "-pthread", "-I", scratch});
+  add_words(command, config::flags);
+  if (!has_cuda) command.emplace_back("-DFURL_NO_CUDA");
+  append(command, sources.include_flags);
+  return command;
+}
+
+// What comes after them.
+Command flags_and_libraries(const BuildRequest& request) {
+  Command flags = request.flags;
+  flags.emplace_back("-Wl,--as-needed");
+  add_furl(flags);
+  add_words(flags, config::libraries);
+  return flags;
+}
+
+bool run_for(const BuildRequest& request, const Command& command) {
+  if (request.verbose) show(command);
+  return run(command);
 }
 
 }  // namespace
 
 bool build_program(const BuildRequest& request) {
+  check_inputs(request);
   const ScratchFolder scratch;
-  Command command;
-  const char* const chosen = std::getenv("CXX");
-  add_words(command, chosen != nullptr && *chosen != '\0' ? chosen : config::cxx);
-  command.insert(command.end(), {"-std=c++20", "-O2", "-pthread", "-I", scratch.path});
-  add_words(command, config::flags);
-  if (!add_inputs(command, request, scratch.path)) return false;
+  const std::optional<Sources> sources = gather_sources(request, scratch.path);
+  if (!sources) return false;
+  Command command = compiler_and_flags(*sources, scratch.path);
+  Command flags = flags_and_libraries(request);
 
-  const fs::path start_up = scratch.path / "furl_start_up.cpp";
-  write_file(
-      start_up,
-      "namespace furl::detail { bool exit_on_uncaught_exceptions(); }\n"
-      "[[maybe_unused]] static const bool set = furl::detail::exit_on_uncaught_exceptions();\n");
-  command.insert(command.end(), {start_up, "-o", request.program});
-  command.insert(command.end(), request.flags.begin(), request.flags.end());
-  command.emplace_back("-Wl,--as-needed");
-  add_furl(command);
-  add_words(command, config::libraries);
-  if (request.verbose) fmt::print(stderr, "{}\n", fmt::join(command, " "));
-  return run(command);
+  if (!sources->for_nvcc.empty()) {
+    Command without_sources = command;
+    append(without_sources, flags);
+    const Nvcc nvcc(without_sources, scratch.path);
+    int number = 0;
+    for (const fs::path& source : sources->for_nvcc) {
+      const fs::path object = scratch.path / fmt::format("cuda-{}.o", number++);
+      if (!run_for(request, nvcc.compile(source, object))) return false;
+      command.push_back(object);
+    }
+    append(flags, nvcc.toolkit_flags());
+  }
+
+  command.insert(command.end(), sources->for_cxx.begin(), sources->for_cxx.end());
+  command.insert(command.end(), {write_start_up(scratch.path), "-o", request.program});
+  std::ranges::remove_copy_if(flags, std::back_inserter(command), is_for_nvcc_alone);
+  return run_for(request, command);
 }
 
 }  // namespace furl::compiler

@@ -8,13 +8,13 @@
 namespace furl::compiler {
 
 struct BuildRequest {
-  std::vector<std::string> inputs;  ///< .jdf files, and anything that the C++ compiler takes.
+  std::vector<std::string> inputs;  ///< .jdf and .cu files, and what that the C++ compiler takes.
   std::filesystem::path program;
   std::vector<std::string> flags;
   bool verbose = false;
 };
 
-/// False if furlc or the C++ compiler has reported an error.
+/// False if furlc, nvcc or the C++ compiler has reported an error.
 bool build_program(const BuildRequest& request);
 
 }  // namespace furl::compiler

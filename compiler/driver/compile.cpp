@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "analysis/check.hpp"
+#include "analysis/tree.hpp"
 #include "emit/generate.hpp"
 #include "syntax/diagnostics.hpp"
 #include "syntax/parse.hpp"
@@ -59,18 +60,19 @@ class Draft {
 
 bool check_file(const fs::path& jdf) { return analyse(read_source(jdf), false).has_value(); }
 
-bool compile_file(const fs::path& jdf, const fs::path& stem) {
+std::optional<Compiled> compile_file(const fs::path& jdf, const fs::path& stem,
+                                     const std::string& extension) {
   const Source source = read_source(jdf);
   const std::optional<Program> program = analyse(source, true);
-  if (!program) return false;
-  const GeneratedCode code = generate(*program, source, stem);
+  if (!program) return std::nullopt;
+  const GeneratedCode code = generate(*program, source, stem, extension);
   const Draft header(stem.string() + ".hpp");
-  const Draft implementation(stem.string() + ".cpp");
+  const Draft implementation(stem.string() + extension);
   header.write(code.header);
   implementation.write(code.source);
   header.publish();
   implementation.publish();
-  return true;
+  return Compiled{.has_cuda_body = has_cuda_body(*program)};
 }
 
 void write_file(const fs::path& path, const std::string& text) {

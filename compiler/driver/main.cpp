@@ -23,11 +23,13 @@ Usage:
   furlc check F.jdf...    Only report errors and warnings.
   furlc build F.jdf [more .jdf files, sources] -o PROGRAM [-- C++ flags]
                           Make an optimised program, linked with Furl, MPI and the BLAS. Sources
-                          include a graph as "F.jdf.hpp". CXX chooses the C++ compiler.
+                          include a graph as "F.jdf.hpp". CXX chooses the C++ compiler. NVCC
+                          chooses the one for .cu files and for graphs with CUDA bodies.
 
 Options:
   -o, --output PATH
-  -v, --verbose           Show the command that `build` runs.
+      --cu                Write OUT.cu in place of OUT.cpp, so that a build system gives it to nvcc.
+  -v, --verbose           Show the commands that `build` runs.
       --version
   -h, --help
 
@@ -38,7 +40,7 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-bool run_command(BuildRequest request) {
+bool run_command(BuildRequest request, bool writes_cu) {
   std::vector<std::string>& inputs = request.inputs;
   std::string command;
   if (!inputs.empty() && (inputs[0] == "check" || inputs[0] == "build")) {
@@ -48,6 +50,7 @@ bool run_command(BuildRequest request) {
   if (inputs.empty()) throw UsageError("no .jdf file was given");
   if (command != "build" && !request.flags.empty())
     throw UsageError("only 'build' takes C++ flags");
+  if (!command.empty() && writes_cu) throw UsageError(fmt::format("'{}' takes no --cu", command));
   if (command == "check") {
     if (!request.program.empty()) throw UsageError("'check' writes nothing, so it takes no -o");
     return std::ranges::count_if(inputs, check_file) == std::ssize(inputs);
@@ -59,14 +62,15 @@ bool run_command(BuildRequest request) {
                     inputs[0], inputs[1]));
   }
   if (request.program.empty()) throw UsageError("-o must say where the output goes");
-  return command == "build" ? build_program(request) : compile_file(inputs[0], request.program);
+  if (command == "build") return build_program(request);
+  return compile_file(inputs[0], request.program, writes_cu ? ".cu" : ".cpp").has_value();
 }
 
 bool run(std::span<char*> arguments) {
   const auto dashes = std::ranges::find(arguments, std::string_view("--"));
   cxxopts::Options options("furlc");
   options.add_options()("o,output", "", cxxopts::value<std::string>()->default_value(""))(
-      "v,verbose", "")("version", "")("h,help", "");
+      "v,verbose", "")("cu", "")("version", "")("h,help", "");
   const cxxopts::ParseResult given =
       options.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
   if (given.count("help") > 0) {
@@ -80,7 +84,8 @@ bool run(std::span<char*> arguments) {
   return run_command({.inputs = given.unmatched(),
                       .program = given["output"].as<std::string>(),
                       .flags = {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()},
-                      .verbose = given.count("verbose") > 0});
+                      .verbose = given.count("verbose") > 0},
+                     given.count("cu") > 0);
 }
 
 int refuse_usage(const std::exception& error) {

@@ -165,6 +165,12 @@ void ClassWriter::write_exists() {
   out_.close();
 }
 
+// In a template, nvcc 13 garbles a co_yield unless its operand depends on the template's
+// parameters, as the call of a member function does.
+bool ClassWriter::has_priority_function() const {
+  return class_.priority || !program_.template_head.empty();
+}
+
 void ClassWriter::write_rank_and_priority() {
   open_function("int " + part("rank") + "(", true);
   declare_locals();
@@ -173,10 +179,10 @@ void ClassWriter::write_rank_and_priority() {
             formulas_.arguments(class_.affinity));
   out_.stop_blaming();
   out_.close();
-  if (!class_.priority) return;
+  if (!has_priority_function()) return;
   open_function("furl::Index " + part("priority") + "(", true);
   declare_locals();
-  out_.line("return {};", formulas_.value(*class_.priority));
+  out_.line("return {};", class_.priority ? formulas_.value(*class_.priority) : "0");
   out_.close();
 }
 

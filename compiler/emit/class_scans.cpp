@@ -99,7 +99,7 @@ void ClassWriter::write_start() {
         is_ours ? "" : out_.format("$scan.is_mine({}({})) && ", part("rank"), key);
     out_.open("if ({}$rt::total({}({})) == 0)", ours, part("awaited"), key);
     out_.line("co_yield $rt::StartupTask<{}>{{{{{}}}{}}};", class_.parameters.size(), key,
-              class_.priority ? fmt::format(", {}({})", part("priority"), key) : "");
+              has_priority_function() ? fmt::format(", {}({})", part("priority"), key) : "");
     out_.close();
   };
   if (const auto scan = scan_startup(program_, class_, spelling())) {

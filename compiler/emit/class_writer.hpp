@@ -74,6 +74,7 @@ class ClassWriter {
   void quote(const Location& location);
   void write_exists();
   void write_membership(const Definition& definition);
+  [[nodiscard]] bool has_priority_function() const;
   void write_rank_and_priority();
 
   // class_edges.cpp

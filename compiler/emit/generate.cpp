@@ -32,10 +32,12 @@ std::vector<Code> includes_of(const Code& prologue) {
 
 class Generator {
  public:
-  Generator(const Program& program, const Source& source, const std::filesystem::path& stem)
+  Generator(const Program& program, const Source& source, const std::filesystem::path& stem,
+            const std::string& extension)
       : program_(program),
         source_(source),
         stem_(stem),
+        extension_(extension),
         names_(program, source.text),
         formulas_(program, names_),
         type_(program, names_) {}
@@ -102,7 +104,7 @@ class Generator {
     if (program_.prologue) out.line("#undef FURL_HAS_PROLOGUE");
     write_enclosed(out, definitions);
     if (program_.epilogue) out.user_code(program_.epilogue->text, program_.epilogue->location);
-    return out.text(stem_.string() + ".cpp");
+    return out.text(stem_.string() + extension_);
   }
 
   void write_definitions(CodeWriter& out) {
@@ -288,6 +290,7 @@ class Generator {
   const Program& program_;
   const Source& source_;
   const std::filesystem::path& stem_;
+  const std::string& extension_;
   Names names_;
   FormulaPrinter formulas_;
   GraphType type_;
@@ -296,8 +299,8 @@ class Generator {
 }  // namespace
 
 GeneratedCode generate(const Program& program, const Source& source,
-                       const std::filesystem::path& stem) {
-  return Generator(program, source, stem).run();
+                       const std::filesystem::path& stem, const std::string& extension) {
+  return Generator(program, source, stem, extension).run();
 }
 
 }  // namespace furl::compiler

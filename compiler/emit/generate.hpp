@@ -14,9 +14,9 @@ struct GeneratedCode {
   std::string source;
 };
 
-/// The files will be `stem`.hpp and `stem`.cpp. The program has passed check() and
+/// The files will be `stem`.hpp and `stem` with `extension`. The program has passed check() and
 /// check_supported().
 GeneratedCode generate(const Program& program, const Source& source,
-                       const std::filesystem::path& stem);
+                       const std::filesystem::path& stem, const std::string& extension);
 
 }  // namespace furl::compiler

@@ -6,6 +6,8 @@ test('front end', front_end_test, suite: 'unit')
 
 test('furlc commands', find_program('furlc-commands'), args: furlc, depends: furl_lib,
   suite: 'unit', timeout: 120)
+test('what furlc build runs', find_program('build-commands'),
+  args: [furlc, cuda_dep.found() ? 'cuda' : 'no-cuda'], suite: 'unit')
 
 steps_test = executable('steps_test', 'emit/steps_test.cpp',
   jdf.process('emit/graphs/delegate.jdf', 'emit/graphs/halves.jdf', 'emit/graphs/offload.jdf'),
@@ -14,4 +16,18 @@ test('generated steps', steps_test, suite: 'unit')
 if mpi_dep.found()
   test('generated steps on 3 ranks', mpi_run, args: ['shm', '3', steps_test],
     suite: 'mpi', is_parallel: false, timeout: 150)
+endif
+
+if cuda_dep.found()
+  own_kernels = executable('own_kernels',
+    cuda_jdf.process('kernels/affine.jdf'), 'kernels/twice.cu', 'kernels/main.cpp',
+    include_directories: 'kernels', cuda_args: '-DOFFSET=1', dependencies: furl_cuda_dep,
+    link_language: 'cpp', export_dynamic: true, override_options: quick_build)
+  test('own kernels through Meson', find_program('../jdf-examples/expect-line'),
+    args: ['1 3 5 7 9 after 3 tasks on GPUs', 'env', 'FURL_GPUS=1', 'FURL_GPU_ONLY=1',
+           with_fake_gpu.full_path(), own_kernels],
+    env: fake_gpu_env, depends: fake_gpu_libs, suite: 'gpu')
+  test('own kernels through furlc build', find_program('build-kernels'),
+    args: [furlc, with_fake_gpu.full_path()], env: fake_gpu_env,
+    depends: [furl_lib, fake_gpu_libs], suite: ['gpu', 'full'], timeout: 300)
 endif
