@@ -6,3 +6,6 @@ foreach name : ['01_hello', '02_chain', '03_broadcast', '04_gather', '05_reducti
   examples += {name: executable(name, jdf.process(name + '.jdf'),
     dependencies: example_dependencies, override_options: ['optimization=0'])}
 endforeach
+examples += {'09_gpu': executable('09_gpu', cuda_jdf.process('09_gpu.jdf'),
+  dependencies: [example_dependencies, furl_cuda_dep], link_language: 'cpp',
+  override_options: ['optimization=0'])}

@@ -1,4 +1,5 @@
 expect_line = find_program('expect-line')
+gpu_result = 'sum of the outputs: 80076'
 foreach name, line : {
   '01_hello': 'Hello from task 3 on rank 0',
   '02_chain': '0 + 1 + ... + 100 = 5050',
@@ -8,6 +9,7 @@ foreach name, line : {
   '06_wavefront': 'edit distance: 21',
   '07_stencil': 'the middle is at 0.781336; exactly, 0.781336',
   '08_cholesky': 'distance from the exact factor: 0',
+  '09_gpu': gpu_result,
   '10_hierarchy': 'the entries add up to 79901700, after 16 tasks and 1152 nested ones',
 }
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
@@ -17,3 +19,15 @@ foreach name, line : {
       suite: 'mpi', is_parallel: false, timeout: 150)
   endif
 endforeach
+
+if cuda_dep.found()
+  on_gpus = [gpu_result, expect_line.full_path(), '8 of 9 tasks ran on GPUs',
+             'env', 'FURL_GPUS=1', 'FURL_GPU_ONLY=1', with_fake_gpu.full_path()]
+  test('09_gpu on a GPU', expect_line, args: [on_gpus, examples['09_gpu']],
+    env: fake_gpu_env, depends: fake_gpu_libs, suite: 'gpu')
+  if mpi_dep.found()
+    test('09_gpu on 3 ranks that share a GPU', expect_line,
+      args: [on_gpus, mpi_run.full_path(), 'shm', '3', examples['09_gpu']],
+      env: fake_gpu_env, depends: fake_gpu_libs, suite: 'gpu', is_parallel: false, timeout: 150)
+  endif
+endif
