@@ -1,1 +1,2 @@
 subdir('furl-la')
+subdir('gpu-check')
