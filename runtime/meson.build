@@ -46,6 +46,7 @@ runtime_sources = files(
   'data/temporary.cpp',
   'data/tile_store.cpp',
   'device/arena.cpp',
+  'device/copy_throttle.cpp',
   'device/directory.cpp',
   'device/discovery.cpp',
   'device/gpu_engine.cpp',
@@ -69,6 +70,7 @@ furl_cuda_module = []
 cuda_args = ['-DFURL_NO_CUDA']
 if cuda_dep.found()
   furl_cuda_module = shared_library('furl_cuda',
+    'device/cuda/copies.cpp',
     'device/cuda/cuda_driver.cpp',
     'device/cuda/kernel_stream.cpp',
     'device/cuda/resources.cpp',

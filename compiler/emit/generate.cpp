@@ -140,9 +140,9 @@ class Generator {
       std::vector<std::string> infos;
       for (const Flow* const flow : flows_by_slot(task_class)) {
         constants.push_back(flow_constant(names_, task_class, *flow));
-        infos.push_back(
-            fmt::format("{{{}, {}, {}}}", string_literal(flow->name.text), flow->name.location.line,
-                        flow->access == Access::read_write || flow->access == Access::write));
+        infos.push_back(fmt::format(
+            "{{{}, {}, {}, {}}}", string_literal(flow->name.text), flow->name.location.line,
+            flow->access == Access::read_write || flow->access == Access::write, flow->in_place));
       }
       out.blank();
       out.line("enum : int {{ {} = {} }};", names_.part(name, "class"), number++);

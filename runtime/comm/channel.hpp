@@ -30,8 +30,7 @@ class Channel {
         transport(through),
         context_traffic(of_context),
         fingerprint(std::hash<std::string>{}(owner.signature)),
-        budget_bytes(owner.engine.configuration().message_bytes.value_or((Index{64} << 20) *
-                                                                         owner.engine.threads())),
+        budget_bytes(owner.engine.message_bytes()),
         id_(id) {}
 
   core::Pool& pool;

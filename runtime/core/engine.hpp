@@ -35,6 +35,9 @@ class Engine {
   [[nodiscard]] const Configuration& configuration() const { return configuration_; }
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] int threads() const { return static_cast<int>(placement_.workers.size()); }
+  [[nodiscard]] Index message_bytes() const {
+    return configuration_.message_bytes.value_or((Index{64} << 20) * threads());
+  }
   [[nodiscard]] sched::Policy& policy() const { return *policy_; }
   /// Null if this rank uses no GPU.
   [[nodiscard]] Devices* devices() const { return devices_.get(); }

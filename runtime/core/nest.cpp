@@ -49,6 +49,12 @@ Nest::~Nest() = default;
 Index Nest::inner_tile() const { return outer_.engine.configuration().inner_tile; }
 Context& Nest::context() const { return *outer_.context; }
 
+bool Nest::shares_its_tiles() const {
+  const auto shares = [](const detail::FlowInfo& flow) { return flow.writes && flow.in_place; };
+  return std::ranges::any_of(parent_.type->info->flows, shares) ||
+         (outer_.nest != nullptr && outer_.nest->shares_its_tiles());
+}
+
 void Nest::go_on(std::unique_ptr<Nest> nest, int worker) noexcept {
   Task& parent = nest->parent_;
   Pool& outer = nest->outer_;

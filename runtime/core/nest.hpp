@@ -24,6 +24,8 @@ class Nest final : public Nested {
 
   [[nodiscard]] Index inner_tile() const override;
   [[nodiscard]] detail::Task& parent() const { return parent_; }
+  /// Whether other tasks may be writing parts of its tiles, which a copy from a GPU would undo.
+  [[nodiscard]] bool shares_its_tiles() const;
 
   /// Called after the body and after each graph, by `worker`. Starts the next graph, which then
   /// owns the nest, or else queues the parent again as Task::executed.

@@ -7,6 +7,7 @@
 #include <furl/error.hpp>
 
 #include "core/engine.hpp"
+#include "core/nest.hpp"
 #include "core/worker.hpp"
 
 namespace furl::core {
@@ -70,6 +71,7 @@ void Pool::sign() {
 
 void Pool::prepare_classes() {
   startups_.reserve(classes.size());
+  const bool may_use_gpus = nest == nullptr || !nest->shares_its_tiles();
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const detail::ClassInfo& info = graph.info->classes[i];
     classes[i].info = &info;
@@ -78,7 +80,7 @@ void Pool::prepare_classes() {
     startups_.push_back(info.start(graph.object.get(), startup_scan_));
     if (info.has_priority) startup_chunk_ = prioritised_chunk;
     if (info.steps != nullptr && info.steps->recursive_body != nullptr) counts_queued_ = true;
-    if (wants_gpus(info, nest != nullptr)) devices = engine.devices();
+    if (may_use_gpus && wants_gpus(info, nest != nullptr)) devices = engine.devices();
   }
 }
 
@@ -89,6 +91,10 @@ Pool::Pool(Engine& owner, Purpose why, std::string what)
       priority(0),
       signature(std::move(what)),
       startup_scan_(owner.network().rank()) {}
+
+Pool::~Pool() {
+  if (devices != nullptr && !is_finished()) devices->close(*this);  // It could not be started.
+}
 
 void Pool::add(const Tally& tally) {
   frames_.fetch_add(tally.frames, std::memory_order_relaxed);

@@ -41,6 +41,7 @@ class Pool {
   Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority,
        Nest* within = nullptr);
   Pool(Engine& owner, Purpose why, std::string what);
+  ~Pool();
 
   Engine& engine;
   Context* const context = nullptr;

@@ -41,7 +41,11 @@ Index Worker::divert_to_devices() {
 // False if the task has been split.
 bool Worker::run_body_on_host(Task& task) {
   const detail::Steps& steps = steps_of(task);
-  if (steps.cpu_body == nullptr) throw Error("it has no CPU body, and this rank uses no GPU");
+  if (steps.cpu_body == nullptr) {
+    throw Error(pool_->engine.devices() == nullptr
+                    ? "it has no CPU body, and this rank uses no GPU"
+                    : "it has no CPU body, and the parts of an in_place tile cannot go to a GPU");
+  }
   for (const detail::Handle& slot : task.slots()) {
     if (slot) data::provide_memory(*slot, pool_->host_memory());
   }
@@ -76,6 +80,18 @@ void Worker::leave_host(Task& task) {
   if (devices != nullptr && concerns_gpus(task)) devices->leave_host(task);
 }
 
+// Other tasks may be waiting for a claim to end, so a task is held back only without its claims.
+bool Worker::hold_back(Task* task) {
+  if (task->missing == Task::executed) return false;
+  if (task->missing != Task::staged) return pool_->detain(task);
+  leave_host(*task);
+  task->missing = Task::acquired;
+  ready_.append(task);
+  ++ready_count_;
+  publish(false);
+  return true;
+}
+
 bool Worker::acquire(Task* task) {
   enter(*task->type->pool);
   if (task->type->detained.load(std::memory_order_relaxed) && pool_->detain(task)) {
@@ -83,7 +99,10 @@ bool Worker::acquire(Task* task) {
     return false;
   }
   try {
-    steps_of(*task).acquire(pool_->graph.object.get(), *this, *task);
+    if (task->missing != Task::acquired) {
+      steps_of(*task).acquire(pool_->graph.object.get(), *this, *task);
+    }
+    task->missing = Task::acquired;
     return true;
   } catch (...) {
     fail(*task);

@@ -86,8 +86,7 @@ Task* Worker::execute(Task* task) {
   enter(*type.pool);
   ++credit_;
   pool_->count_queued(-1);
-  if (type.detained.load(std::memory_order_relaxed) && !task->is_under_way() && pool_->detain(task))
-      [[unlikely]] {
+  if (type.detained.load(std::memory_order_relaxed) && hold_back(task)) [[unlikely]] {
     return nullptr;
   }
   run(task, [&] {

@@ -65,6 +65,8 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   // steps.cpp
   bool run_steps(detail::Task& task);
   bool run_body_on_host(detail::Task& task);
+  /// For a task of a class that is detained. False if it may run after all.
+  bool hold_back(detail::Task* task);
   static void leave_host(detail::Task& task);
   /// Returns how many ready tasks are left for the cores.
   Index divert_to_devices();

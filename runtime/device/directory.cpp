@@ -108,17 +108,19 @@ bool Directory::try_allocate_all(int gpu, std::span<Record* const> records) {
       memory.free(replica);
   }
   if (!memory.is_unused()) return false;
-  // Only the task's own tiles are left, and they split the free space. They must come in afresh.
-  if (Replica* const own = memory.oldest_dirty()) send_home(*own->record);
-  while (Replica* const own = memory.oldest_clean()) evict(*own);
+  // Nothing on this GPU will end and make room. What is left are the task's own tiles, which split
+  // the free space, and those of writers elsewhere. The claims on them must not keep them here.
+  if (Replica* const dirty = memory.oldest_dirty()) send_home(*dirty->record);
+  while (Replica* const clean = memory.oldest_clean()) evict(*clean);
   return false;
 }
 
-std::optional<Directory::Lease> Directory::try_claim(int gpu, Uses uses, const core::Pool& pool) {
+auto Directory::try_claim(int gpu, Uses uses, const core::Pool& pool)
+    -> std::variant<Lease, Refusal> {
   const Access access(*this);
   for (const Use& use : uses) {
     const Record* const record = find(*use.datum);
-    if (record != nullptr && !may_claim(*record, use.writes, false)) return std::nullopt;
+    if (record != nullptr && !may_claim(*record, use.writes, false)) return Refusal::in_use;
   }
   std::vector<Record*> records;
   for (const Use& use : uses) {
@@ -130,7 +132,7 @@ std::optional<Directory::Lease> Directory::try_claim(int gpu, Uses uses, const c
       --records[i]->on_gpus.of(uses[i].writes);
       tidy(*records[i]);
     }
-    return std::nullopt;
+    return Refusal::no_room;
   }
   Lease lease;
   for (Record* const record : records) {
@@ -144,6 +146,7 @@ std::optional<Directory::Lease> Directory::try_claim(int gpu, Uses uses, const c
 
 void Directory::release(int gpu, Uses uses, bool has_run) {
   const Access access(*this);
+  note_change();
   for (const Use& use : uses) {
     Record& record = *find(*use.datum);
     --record.on_gpus.of(use.writes);
@@ -172,6 +175,7 @@ bool Directory::try_claim_host(Uses uses, const core::Pool& pool) {
 
 void Directory::release_host(Uses uses) {
   const Access access(*this);
+  note_change();
   for (const Use& use : uses) {
     Record& record = *find(*use.datum);
     --record.on_host.of(use.writes);

@@ -2,6 +2,7 @@
 // Claims are in directory.cpp, and copying is in transfers.cpp.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
 #include <furl/context.hpp>
@@ -50,8 +52,14 @@ class Directory final : public data::GpuCopies {
     std::vector<std::byte*> copies;                ///< For each use.
     std::vector<std::shared_ptr<Event>> arrivals;  ///< The copies are valid after these.
   };
-  /// All of the data or none. If none, what stands in the way is being seen to: try again later.
-  std::optional<Lease> try_claim(int gpu, Uses uses, const core::Pool& pool);
+  enum class Refusal {
+    in_use,   ///< Try again after changes() has risen.
+    no_room,  ///< Room is being made. Try again soon.
+  };
+  /// All of the data or none.
+  std::variant<Lease, Refusal> try_claim(int gpu, Uses uses, const core::Pool& pool);
+  /// Rises when a claim or a transfer ends.
+  [[nodiscard]] std::uint64_t changes() const { return changes_.load(std::memory_order_relaxed); }
   void release(int gpu, Uses uses, bool has_run);
 
   /// The same for a task on a core. It gets its claim once the data has come.
@@ -104,6 +112,7 @@ class Directory final : public data::GpuCopies {
   };
 
   // All of these need the lock.
+  void note_change() { changes_.fetch_add(1, std::memory_order_relaxed); }
   Record* find(detail::Datum& datum);
   Record& record_for(detail::Datum& datum, const core::Pool& pool);
   /// After any change. May erase the record.
@@ -136,6 +145,7 @@ class Directory final : public data::GpuCopies {
   std::unordered_map<detail::Datum*, Record> records_;
   std::optional<std::string> failure_;  ///< Met under the lock, and dealt with before it is let go.
   Statistics moved_;
+  std::atomic<std::uint64_t> changes_{0};  // Relaxed: whoever acts on it takes the lock.
 };
 
 /// Holds the lock.

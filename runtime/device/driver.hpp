@@ -59,7 +59,7 @@ class Gpu {
   // Asynchronous if the host's memory is pinned. A device's copy is contiguous.
   virtual std::unique_ptr<Event> copy_in(const detail::Extent& extent, const detail::Copy& host,
                                          std::byte* to) = 0;
-  virtual std::unique_ptr<Event> copy_out(const detail::Extent& extent, const std::byte* from,
+  virtual std::unique_ptr<Event> copy_out(const detail::Extent& extent, std::byte* from,
                                           const detail::Copy& host) = 0;
   virtual std::unique_ptr<Event> copy_from(Gpu& peer, const std::byte* from, std::byte* to,
                                            Index size_bytes) = 0;
@@ -73,7 +73,7 @@ class Gpu {
 
   // Pinned for all devices, while the result lives.
   virtual std::shared_ptr<void> allocate_pinned(Index size_bytes) = 0;
-  /// Null if the memory is pinned already.
+  /// Null if some of the memory is pinned already.
   virtual std::shared_ptr<void> pin(std::span<std::byte> bytes) = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <limits>
@@ -73,9 +74,11 @@ class GpuEngine final : public core::Devices {
   void when_on_host(Pool& pool, detail::Handle data, Index priority,
                     std::function<void(const detail::Handle&)> action) override {
     const auto held = std::make_shared<detail::Handle>(std::move(data));
+    unsent_bytes_.fetch_add((*held)->extent.bytes(), std::memory_order_relaxed);
     add_errand(pool, priority, [this, &pool, held, action = std::move(action)] {
       if (!pool.has_failed() && !directory_.try_bring_to_host(**held)) return false;
       const detail::Handle tile = std::move(*held);  // It must not outlast the pool's activity.
+      unsent_bytes_.fetch_sub(tile->extent.bytes(), std::memory_order_relaxed);
       if (!pool.has_failed()) action(tile);
       has_sent_ = true;
       return true;
@@ -84,8 +87,9 @@ class GpuEngine final : public core::Devices {
 
   void queue_startup_later(Pool& pool) override {
     add_errand(pool, std::numeric_limits<Index>::max(), [this, &pool] {
-      if (router_.tasks_on_gpus() >= ample_tasks || pool.queued_tasks() >= ample_tasks)
-        return false;
+      // The backlog may be waiting for a nested pool.
+      const Index backlog = pool.nest == nullptr ? router_.backlog() : 0;
+      if (std::max(backlog, pool.queued_tasks()) >= ample_tasks) return false;
       engine_.queue_startup(pool);
       return true;
     });
@@ -100,8 +104,9 @@ class GpuEngine final : public core::Devices {
     });
   }
 
+  // A wrong graph may have run more tasks after it seemed done, and was drained.
   void close(Pool& pool) override {
-    if (forget(pool)) directory_.drain_now(pool);
+    if (forget(pool) || pool.has_failed()) directory_.drain_now(pool);
   }
 
  private:
@@ -167,7 +172,10 @@ class GpuEngine final : public core::Devices {
     Clock::time_point last_event = Clock::now();
     std::optional<Clock::duration> sleep;
     for (bool is_new = false; take_news(sleep, is_new);) {
-      const bool has_advanced = router_.advance();
+      // The network's flow control sees a tile only when it has reached the host.
+      const bool may_stage =
+          unsent_bytes_.load(std::memory_order_relaxed) <= engine_.message_bytes();
+      const bool has_advanced = router_.advance(may_stage);
       if (std::exchange(has_sent_, false)) engine_.network().progress(0);
       if (has_advanced || is_new) last_event = Clock::now();
       const Clock::duration quiet = Clock::now() - last_event;
@@ -182,7 +190,8 @@ class GpuEngine final : public core::Devices {
   PinnedMemory pinned_;
   Directory directory_;
   Router router_;
-  bool has_sent_ = false;  // The thread's own.
+  bool has_sent_ = false;               // The thread's own.
+  std::atomic<Index> unsent_bytes_{0};  // Relaxed: it only steers.
 
   // Guards what follows. The directory's lock may be held when it is taken, never the reverse.
   std::mutex lock_;

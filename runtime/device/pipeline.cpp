@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/worker.hpp"
 #include "device/job.hpp"
 
 namespace furl::device {
@@ -28,8 +29,8 @@ std::vector<detail::Copy> copies_by_flow(Task& task, std::span<const Use> uses,
 
 }  // namespace
 
-Pipeline::Pipeline(int index, Gpu& gpu, int streams, Directory& directory, core::Worker& worker)
-    : index_(index), gpu_(gpu), directory_(directory), worker_(worker), streams_(streams) {}
+Pipeline::Pipeline(int index, Gpu& gpu, int streams, Directory& directory)
+    : index_(index), gpu_(gpu), directory_(directory), streams_(streams) {}
 
 // False if the GPU failed. Every pool that uses it has then failed too, and it is at rest.
 template <typename F>
@@ -56,9 +57,11 @@ void Pipeline::add(Task* task, std::vector<Use> uses) {
   if (present.missing_bytes == 0) try_stage(waiting, false);
 }
 
-bool Pipeline::advance() {
+bool Pipeline::advance(bool may_stage) {
+  const std::uint64_t changes = directory_.changes();
+  if (std::exchange(changes_seen_, changes) != changes) waiting_.merge(blocked_);
   bool any = false;
-  while (stage_one() || launch_one()) any = true;
+  while ((may_stage && stage_one()) || launch_one()) any = true;
   return any;
 }
 
@@ -68,8 +71,8 @@ bool Pipeline::stage_one() {
   auto next = waiting_.begin();
   for (int i = 0; i < candidates && next != waiting_.end(); ++i, ++next) {
     Job& job = next->second;
-    if (pool_of(*job.task).has_failed()) {
-      abandon(job);
+    if (job.task->type->detained.load(std::memory_order_relaxed)) {
+      give_back(job);
       waiting_.erase(next);
       return true;
     }
@@ -95,9 +98,14 @@ bool Pipeline::has_prefetched_enough(Index priority) const {
 
 bool Pipeline::try_stage(Queue::iterator waiting, bool takes_memory) {
   Job& job = waiting->second;
-  auto lease = directory_.try_claim(index_, job.uses, pool_of(*job.task));
-  if (!lease) return false;
-  job.lease = std::move(*lease);
+  auto claim = directory_.try_claim(index_, job.uses, pool_of(*job.task));
+  if (const auto* const refusal = std::get_if<Directory::Refusal>(&claim)) {
+    if (*refusal == Directory::Refusal::no_room) return false;
+    // Out of the way: the task that it waits for may be waiting for nested ones behind it.
+    blocked_.insert(waiting_.extract(waiting));
+    return true;
+  }
+  job.lease = std::get<Directory::Lease>(std::move(claim));
   job.took_memory = takes_memory;
   if (takes_memory) prefetched_.insert(job.task->priority);
   staged_.insert(waiting_.extract(waiting));
@@ -161,7 +169,7 @@ bool Pipeline::launch_one() {
     }
   }
   directory_.release(index_, job.uses, false);
-  abandon(job);
+  give_back(job);
   return true;
 }
 
@@ -198,9 +206,9 @@ detail::TaskList Pipeline::take_finished() {
   return finished;
 }
 
-void Pipeline::abandon(Job& job) {
+void Pipeline::give_back(Job& job) {
   --tasks_;
-  worker_.abandon(job.task);
+  returned_.append(job.task);
 }
 
 }  // namespace furl::device

@@ -9,7 +9,6 @@
 #include <set>
 #include <vector>
 
-#include "core/worker.hpp"
 #include "device/directory.hpp"
 
 namespace furl::device {
@@ -18,16 +17,20 @@ namespace furl::device {
 /// and starts the copies, and then runs on a stream.
 class Pipeline {
  public:
-  Pipeline(int index, Gpu& gpu, int streams, Directory& directory, core::Worker& worker);
+  Pipeline(int index, Gpu& gpu, int streams, Directory& directory);
 
   /// The task's data fits in the pool.
   void add(detail::Task* task, std::vector<Use> uses);
   [[nodiscard]] Index tasks() const { return tasks_; }
+  /// Those that wait for another task to leave their data alone, which may take long.
+  [[nodiscard]] Index blocked_tasks() const { return std::ssize(blocked_); }
 
   /// Removes the tasks whose kernels have ended, and returns them. Their claims are over.
   detail::TaskList take_finished();
-  /// Stages and launches what it can. True if anything.
-  bool advance();
+  /// The same for tasks that were not launched, because their pool has failed or holds them back.
+  detail::TaskList take_returned() { return std::exchange(returned_, {}); }
+  /// Launches what it can, and stages more if `may_stage`. True if anything happened.
+  bool advance(bool may_stage);
 
  private:
   struct Job {
@@ -43,6 +46,7 @@ class Pipeline {
   using Stream = std::deque<Job>;
 
   bool stage_one();
+  /// True if the job has left `waiting_`.
   bool try_stage(Queue::iterator waiting, bool takes_memory);
   [[nodiscard]] bool has_prefetched_enough(Index priority) const;
   bool launch_one();
@@ -51,17 +55,19 @@ class Pipeline {
   void run_body(Job& job);
   template <typename F>
   bool on_gpu(const Job& job, F action);
-  void abandon(Job& job);
+  void give_back(Job& job);
 
   const int index_;
   Gpu& gpu_;
   Directory& directory_;
-  core::Worker& worker_;
   Queue waiting_;
+  Queue blocked_;
+  std::uint64_t changes_seen_ = 0;
   Queue staged_;
   std::multiset<Index, std::greater<>>
       prefetched_;  ///< Priorities of staged jobs that took memory.
   std::vector<Stream> streams_;
+  detail::TaskList returned_;
   Index tasks_ = 0;
   Index added_ = 0;
 };

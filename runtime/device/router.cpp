@@ -29,10 +29,13 @@ Index bytes_of(std::span<const Use> uses) {
 }  // namespace
 
 Router::Router(core::Engine& engine, std::span<const Device> devices, Directory& directory)
-    : engine_(engine), devices_(devices), directory_(directory), worker_(engine, 0) {
+    : engine_(engine),
+      devices_(devices),
+      directory_(directory),
+      worker_(engine, 0),
+      copiers_(engine.threads() + 2 * engine.configuration().gpu_streams * std::ssize(devices)) {
   for (int i = 0; i < std::ssize(devices); ++i) {
-    pipelines_.emplace_back(i, *devices[i].gpu, engine.configuration().gpu_streams, directory,
-                            worker_);
+    pipelines_.emplace_back(i, *devices[i].gpu, engine.configuration().gpu_streams, directory);
   }
 }
 
@@ -45,13 +48,18 @@ void Router::route(detail::TaskList tasks) {
 }
 
 void Router::route(Task* task) {
-  if (!worker_.acquire(task)) return;
+  if (!copiers_.postpone(task)) place(task);
+}
+
+void Router::place(Task* task) {
+  if (!worker_.acquire(task)) return copiers_.forget(task);
   std::vector<Use> uses = uses_of(*task);
   int gpu = no_gpu;
   try {
     gpu = choose_gpu(*task, uses);
   } catch (...) {
     core::Worker::fail(*task);
+    copiers_.forget(task);
     return worker_.abandon(task);
   }
   gpu == no_gpu ? to_cores(task) : pipelines_[gpu].add(task, std::move(uses));
@@ -105,6 +113,7 @@ void Router::to_cores(Task* task) {
   add(task->priority, [this, task, uses = shared_uses_of(*task)](core::Worker& worker) {
     if (pool_of(*task).has_failed()) {
       tasks_on_cores_.fetch_sub(1, std::memory_order_relaxed);
+      copiers_.forget(task);
       worker.abandon(task);
       return true;
     }
@@ -118,12 +127,14 @@ void Router::leave_host(Task& task) {
   std::vector<Use> uses = uses_of(task);
   std::erase_if(uses, [](const Use& use) { return !data::may_be_on_a_gpu(*use.datum); });
   directory_.release_host(uses);
+  copiers_.forget(&task);
   tasks_on_cores_.fetch_sub(1, std::memory_order_relaxed);
 }
 
 // A collection's own tile can go home at leisure. Other data must be there to be copied into one.
 void Router::finish(Task* task) {
   const detail::Steps& steps = steps_of(*task);
+  copiers_.forget(task);
   if (pool_of(*task).has_failed()) return worker_.abandon(task);
   if (pool_of(*task).nest == nullptr) gpu_tasks_.fetch_add(1, std::memory_order_relaxed);
   std::vector<detail::Datum*> stored;
@@ -162,7 +173,7 @@ bool Router::run_errands() {
   return any;
 }
 
-bool Router::advance() {
+bool Router::advance(bool may_stage) {
   bool any = directory_.poll();
   for (Pipeline& pipeline : pipelines_) {
     for (detail::TaskList done = pipeline.take_finished(); !done.empty(); any = true) {
@@ -170,17 +181,26 @@ bool Router::advance() {
     }
   }
   any |= run_errands();
-  for (Pipeline& pipeline : pipelines_) any |= pipeline.advance();
+  for (; Task* const task = copiers_.take_next(); any = true) place(task);
+  for (Pipeline& pipeline : pipelines_) {
+    any |= pipeline.advance(may_stage);
+    for (detail::TaskList back = pipeline.take_returned(); !back.empty();) place(back.take_first());
+  }
   directory_.write_back_early();
   worker_.leave();
   if (worker_.take_sent()) engine_.network().progress(0);
   return any;
 }
 
-Index Router::tasks_on_gpus() const {
-  Index tasks = 0;
-  for (const Pipeline& pipeline : pipelines_) tasks += pipeline.tasks();
+Index Router::backlog() const {
+  Index tasks = copiers_.postponed();
+  for (const Pipeline& pipeline : pipelines_) tasks += pipeline.tasks() - pipeline.blocked_tasks();
   return tasks;
+}
+
+bool Router::is_busy() const {
+  return !errands_.empty() || copiers_.postponed() > 0 ||
+         std::ranges::any_of(pipelines_, [](const Pipeline& gpu) { return gpu.tasks() > 0; });
 }
 
 }  // namespace furl::device

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/worker.hpp"
+#include "device/copy_throttle.hpp"
 #include "device/directory.hpp"
 #include "device/pipeline.hpp"
 
@@ -25,11 +26,12 @@ class Router {
   void route(detail::TaskList tasks);
   /// Tries it now, and then until it is done, the more urgent ones first.
   void add(Index priority, Errand errand);
-  /// True if anything happened.
-  bool advance();
+  /// True if anything happened. No task starts on its way to a GPU unless `may_stage`.
+  bool advance(bool may_stage);
 
-  [[nodiscard]] Index tasks_on_gpus() const;
-  [[nodiscard]] bool is_busy() const { return tasks_on_gpus() > 0 || !errands_.empty(); }
+  /// The tasks that only wait for their turn.
+  [[nodiscard]] Index backlog() const;
+  [[nodiscard]] bool is_busy() const;
 
   // For any thread.
   void leave_host(detail::Task& task);
@@ -37,6 +39,7 @@ class Router {
 
  private:
   void route(detail::Task* task);
+  void place(detail::Task* task);
   int choose_gpu(detail::Task& task, std::span<const Use> uses);
   int balance(detail::Task& task, std::span<const Use> uses, std::span<const int> gpus);
   void to_cores(detail::Task* task);
@@ -48,6 +51,7 @@ class Router {
   Directory& directory_;
   core::Worker worker_;
   std::deque<Pipeline> pipelines_;
+  CopyThrottle copiers_;
   std::multimap<Index, Errand, std::greater<>> errands_;
   // Relaxed: one only steers, and the pool's end orders the other.
   std::atomic<Index> tasks_on_cores_{0};

@@ -64,7 +64,9 @@ void Directory::fetch(Replica& replica) {
   }
 }
 
+// One copy at a time: an older version from another GPU could land after this one.
 void Directory::send_home(Record& record) {
+  if (record.is_coming_home) return;
   Site& site = sites_[record.owner];
   Replica& source = record.replicas[record.owner];
   Datum& datum = *record.datum;
@@ -78,13 +80,14 @@ void Directory::send_home(Record& record) {
 bool Directory::try_send_home(Record& record) {
   if (record.is_home()) return true;
   const bool has_room = sites_[record.owner].outgoing.size() < transfers_per_stream;
-  if (has_room && !record.is_coming_home && record.on_gpus.writers == 0) send_home(record);
+  if (has_room && record.on_gpus.writers == 0) send_home(record);
   return false;
 }
 
 void Directory::finish(const Transfer& transfer) {
   Record& record = *(transfer.from != nullptr ? transfer.from : transfer.to)->record;
   --record.transfers;
+  note_change();
   if (transfer.to != nullptr) {
     transfer.to->arrival.reset();
   } else {
@@ -161,7 +164,7 @@ void Directory::bring_to_host(Datum& datum) noexcept {
   wait_until([&] {
     Record* const record = find(datum);
     if (record == nullptr || record->is_home()) return true;
-    if (!record->is_coming_home) send_home(*record);
+    send_home(*record);
     return false;
   });
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <thread>
 
+#include "device/cuda/copies.hpp"
 #include "device/cuda/kernel_stream.hpp"
 
 namespace furl::device::cuda {
@@ -90,14 +91,12 @@ class CudaGpu final : public Gpu {
   }
 
   std::unique_ptr<Event> copy_in(const Extent& extent, const Copy& host, std::byte* to) override {
-    return copy(extent, host.data, host.ld, to, extent.rows, cudaMemcpyHostToDevice,
-                streams_->in.get());
+    return copy(extent, host, {to, extent.rows}, cudaMemcpyHostToDevice, streams_->in.get());
   }
 
-  std::unique_ptr<Event> copy_out(const Extent& extent, const std::byte* from,
+  std::unique_ptr<Event> copy_out(const Extent& extent, std::byte* from,
                                   const Copy& host) override {
-    return copy(extent, from, extent.rows, host.data, host.ld, cudaMemcpyDeviceToHost,
-                streams_->out.get());
+    return copy(extent, {from, extent.rows}, host, cudaMemcpyDeviceToHost, streams_->out.get());
   }
 
   std::unique_ptr<Event> copy_from(Gpu& peer, const std::byte* from, std::byte* to,
@@ -146,19 +145,10 @@ class CudaGpu final : public Gpu {
  private:
   void make_current() const { check(cudaSetDevice(ordinal_), "cudaSetDevice"); }
 
-  // A pitch is limited to 2 GiB, so one long column must go as one piece.
-  std::unique_ptr<Event> copy(const Extent& extent, const void* from, Index from_ld, void* to,
-                              Index to_ld, cudaMemcpyKind kind, cudaStream_t stream) {
+  std::unique_ptr<Event> copy(const Extent& extent, const Copy& from, const Copy& to,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
     make_current();
-    const auto bytes = [&](Index n) { return static_cast<std::size_t>(n * extent.entry_bytes); };
-    if (extent.bytes() == 0 || extent.columns == 1 || from_ld == to_ld) {
-      check(cudaMemcpyAsync(to, from, bytes(extent.rows * extent.columns), kind, stream),
-            "cudaMemcpyAsync");
-    } else {
-      check(cudaMemcpy2DAsync(to, bytes(to_ld), from, bytes(from_ld), bytes(extent.rows),
-                              static_cast<std::size_t>(extent.columns), kind, stream),
-            "cudaMemcpy2DAsync");
-    }
+    enqueue_copy(extent, from, to, kind, stream);
     return streams_->events.record(stream);
   }
 

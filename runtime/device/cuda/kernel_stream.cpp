@@ -1,6 +1,7 @@
 #include "device/cuda/kernel_stream.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 namespace furl::device::cuda {
@@ -16,7 +17,9 @@ class KernelStream::Turn final : public Launch {
   [[nodiscard]] cublasHandle_t cublas() const override { return stream_.cublas_.get(); }
   [[nodiscard]] cusolverDnHandle_t cusolver() const override { return stream_.cusolver_.get(); }
   [[nodiscard]] int gpu() const override { return stream_.gpu_; }
-  void* workspace(std::size_t size_bytes) override { return stream_.workspace(size_bytes); }
+  void* workspace(std::size_t size_bytes) override {
+    return stream_.workspace(workspaces_++, size_bytes);
+  }
 
   int* info(std::function<void(int)> report) override {
     if (reports_.size() == infos_per_launch) {
@@ -55,6 +58,7 @@ class KernelStream::Turn final : public Launch {
   int* infos_;
   int* infos_on_host_;
   std::vector<std::function<void(int)>> reports_;
+  std::size_t workspaces_ = 0;
   std::unique_ptr<Event> end_;
 };
 
@@ -73,15 +77,26 @@ std::unique_ptr<Launch> KernelStream::launch() {
   return std::make_unique<Turn>(*this, launches_++ % Gpu::launches_per_stream * infos_per_launch);
 }
 
-// It at least doubles, so cudaMalloc is on the tasks' path only the first few times.
-void* KernelStream::workspace(std::size_t size_bytes) {
-  constexpr std::size_t least_bytes = 256;
-  if (workspaces_.empty() || size_bytes > workspace_bytes_) {
-    const std::size_t grown_bytes = std::max({size_bytes, 2 * workspace_bytes_, least_bytes});
-    workspaces_.push_back(allocate_on_device(grown_bytes));
-    workspace_bytes_ = grown_bytes;
+// Growing waits for the device. Small sizes are rounded up, so that it happens only a few times.
+void* KernelStream::workspace(std::size_t nth, std::size_t size_bytes) {
+  constexpr std::size_t least_bytes = 1 << 10;
+  constexpr std::size_t most_rounded_bytes = 4 << 20;
+  if (nth >= workspaces_.size()) workspaces_.resize(nth + 1);
+  Workspace& workspace = workspaces_[nth];
+  if (workspace.memory && size_bytes <= workspace.size_bytes) return workspace.memory.get();
+  if (workspace.memory) check(cudaStreamSynchronize(stream_.get()), "cudaStreamSynchronize");
+  workspace.memory.reset();
+  workspace.size_bytes = size_bytes > most_rounded_bytes
+                             ? size_bytes
+                             : std::bit_ceil(std::max(size_bytes, least_bytes));
+  try {
+    workspace.memory = allocate_on_device(workspace.size_bytes);
+  } catch (const Error& error) {
+    throw Error(std::string(error.what()) +
+                "; each stream's workspace lies outside the pool, so "
+                "lower FURL_GPU_BYTES or FURL_GPU_STREAMS");
   }
-  return workspaces_.back().get();
+  return workspace.memory.get();
 }
 
 }  // namespace furl::device::cuda

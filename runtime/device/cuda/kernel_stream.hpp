@@ -20,7 +20,12 @@ class KernelStream {
   class Turn;
   static constexpr std::size_t infos_per_launch = 64;
 
-  void* workspace(std::size_t size_bytes);
+  struct Workspace {
+    DeviceMemory memory;
+    std::size_t size_bytes = 0;
+  };
+  /// For a task's `nth` request. The stream orders the tasks that use it in turn.
+  void* workspace(std::size_t nth, std::size_t size_bytes);
 
   int gpu_;
   Events& events_;
@@ -28,9 +33,7 @@ class KernelStream {
   DeviceMemory cublas_workspace_;
   Owned<cublasContext> cublas_;
   Owned<cusolverDnContext> cusolver_;
-  /// The last is the largest. Kernels may still use the others, and freeing would wait for them.
-  std::vector<DeviceMemory> workspaces_;
-  std::size_t workspace_bytes_ = 0;
+  std::vector<Workspace> workspaces_;
   DeviceMemory infos_;
   std::shared_ptr<void> infos_on_host_;
   std::size_t launches_ = 0;

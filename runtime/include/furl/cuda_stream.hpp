@@ -28,7 +28,7 @@ class CudaStream {
   /// Which of this rank's GPUs it is, from 0.
   [[nodiscard]] virtual int gpu() const = 0;
 
-  /// Uninitialised device memory, aligned to 256 bytes. A second call may return the same bytes.
+  /// Uninitialised device memory, aligned to 256 bytes. Each call gives another block.
   virtual void* workspace(std::size_t size_bytes) = 0;
 
   /// A zero in device memory, such as cuSOLVER wants for devInfo. `report` gets its value on the

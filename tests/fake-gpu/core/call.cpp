@@ -20,7 +20,7 @@ cudaError_t fitting_error(std::string_view name) {
   if (has("Malloc") || has("Alloc") || has("HostRegister") || has("Create")) {
     return cudaErrorMemoryAllocation;
   }
-  if (has("Memcpy") || has("Memset")) return cudaErrorInvalidValue;
+  if (has("Memset")) return cudaErrorInvalidValue;
   if (has("Launch")) return cudaErrorLaunchOutOfResources;
   if (has("GetDeviceCount")) return cudaErrorInsufficientDriver;
   return cudaErrorUnknown;

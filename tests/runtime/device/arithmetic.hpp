@@ -12,6 +12,8 @@ namespace arithmetic {
 using furl::Index;
 using Tile = furl::Tile<double>;
 
+inline Tile column(Tile tile, Index j) { return {&tile(0, j), tile.rows, 1, tile.ld}; }
+
 struct Stir {
   Tile tile;
   double kept;  ///< The old entry's factor. With 0 it is not read.

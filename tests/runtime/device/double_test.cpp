@@ -100,6 +100,16 @@ TEST_CASE("a failing call ends the graph on every rank, and the next graph works
   CHECK(live_objects(gpus->totals()) == 0);
 }
 
+TEST_CASE("a workspace that does not fit beside the pool is an error with advice", "[double]") {
+  Context context(on_all_gpus());
+  furl::Vector<double> vector(context, 1);
+  const auto greedy = [](furl::CudaStream& stream, auto /*tile*/, Index /*i*/) {
+    stream.workspace(std::size_t{1} << 40);
+  };
+  CHECK_THROWS_WITH(context.run(each_on_gpu_graph(vector, greedy)),
+                    Contains("1099511627776 bytes") && Contains("lower FURL_GPU_BYTES"));
+}
+
 TEST_CASE("a failure of the very last write-back is not lost", "[double]") {
   const Double gpus;
   Context context(on_all_gpus());

@@ -163,6 +163,7 @@ TEST_CASE("a body gets workspace, and its infos come back", "[gpu]") {
     const std::size_t bytes = 100 * (i + 1);
     void* const scratch = stream.workspace(bytes);
     furl::check(cudaMemsetAsync(scratch, static_cast<int>(i), bytes, stream), "memset");
+    furl::check(cudaMemsetAsync(stream.workspace(bytes), 99, bytes, stream), "memset");
     stream.info([&](int untouched) { sum += untouched; });
     int* const info = stream.info([&](int low_byte) { sum += low_byte; });
     furl::check(cudaMemcpyAsync(info, scratch, 1, cudaMemcpyDeviceToDevice, stream), "copy");

@@ -1,10 +1,11 @@
 gpu_graphs = []
-foreach name : ['churn', 'each_on_gpu', 'patches', 'regions', 'scratch', 'snapshot']
+foreach name : ['churn', 'doubled', 'each_on_gpu', 'flood', 'hops', 'patches', 'regions',
+                'scratch', 'shared_parent', 'snapshot']
   gpu_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
 gpu_tests = executable('gpu_tests', gpu_graphs,
-  'double_test.cpp', 'engine_test.cpp', 'kernels.cu', 'support.cpp',
+  'double_test.cpp', 'engine_test.cpp', 'kernels.cu', 'pressure_test.cpp', 'support.cpp',
   dependencies: [test_dep, furl_cuda_dep], link_language: 'cpp', override_options: quick_build)
 
 on_double = {'env': fake_gpu_env, 'depends': fake_gpu_libs, 'timeout': 150}
@@ -23,6 +24,10 @@ test('GPU engine, sabotaged', find_program('sabotage'), args: [with_fake_gpu.ful
 if not mpi_dep.found()
   subdir_done()
 endif
+
+test('GPU engine with a slow consumer', with_fake_gpu,
+  args: [mpi_run.full_path(), 'shm', '2', gpu_tests, '[flood]'],
+  suite: 'gpu', is_parallel: false, kwargs: on_double)
 
 usual_runs = {'2 2': ['gpu', 'core'], '4 1': 'gpu'}
 foreach ranks, transport : {'2': 'shm', '3': 'shm-copy', '4': 'tcp'}

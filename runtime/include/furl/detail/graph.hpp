@@ -28,6 +28,7 @@ struct FlowInfo {
   const char* name;
   int line;
   bool writes = false;
+  bool in_place = false;
 };
 
 /// A class's `run` in pieces, for a task that may have to wait between them: for a GPU, for its

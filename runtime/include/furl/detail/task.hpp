@@ -29,8 +29,9 @@ struct Task {
   // In `missing`, once the task is ready.
   static constexpr Index joined = -1;    ///< It had to wait for several inputs.
   static constexpr Index resumed = -2;   ///< Its write-backs have landed on other ranks.
-  static constexpr Index staged = -3;    ///< It has its data, and no GPU has a newer value.
-  static constexpr Index executed = -4;  ///< Its nested graphs have ended.
+  static constexpr Index acquired = -3;  ///< It has its data, which may be on a GPU.
+  static constexpr Index staged = -4;    ///< That is on the host, and claimed there.
+  static constexpr Index executed = -5;  ///< Its nested graphs have ended.
 
   TaskClass* type;
   Task* next;      ///< For whichever list or table holds the task.
@@ -46,7 +47,6 @@ struct Task {
   std::span<Handle> slots() {
     return {data(type->info->parameters), static_cast<std::size_t>(type->info->data_flows)};
   }
-  /// Other tasks may be waiting for it to leave its data alone, so it must not be held back.
   [[nodiscard]] bool is_under_way() const { return missing <= staged; }
 };
 static_assert(sizeof(Handle) == sizeof(Index));
