@@ -19,7 +19,9 @@ std::optional<BodyType> read_body_type(const Body& body, Diagnostics& diagnostic
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (lower_case(word) == lower_case(names[i])) return static_cast<BodyType>(i);
   }
-  const std::string guess = did_you_mean(word, names);
+  // The nearest spelling to GPU is the opposite of what was meant.
+  const std::string guess =
+      lower_case(word) == "gpu" ? "; did you mean 'CUDA'?" : did_you_mean(word, names);
   diagnostics.error(property->value.location,
                     guess.empty() ? "a body's type must be CPU, CUDA, HIP, LEVEL_ZERO or RECURSIVE"
                                   : fmt::format("unknown body type '{}'{}", word, guess));
@@ -68,6 +70,10 @@ void resolve_class(TaskClass& task_class, Diagnostics& diagnostics) {
     const std::optional<BodyType> type = read_body_type(body, diagnostics);
     knows_all_types &= type.has_value();
     body.type = type.value_or(BodyType::cpu);
+    const Property* const device = find_property(body.properties, "device");
+    if (device != nullptr && (type == BodyType::cpu || type == BodyType::recursive)) {
+      diagnostics.warning(device->name.location, "'device' is ignored without 'type = CUDA'");
+    }
     body.is_compiled = type && should_compile(body, task_class, diagnostics);
   }
   const Body* const recursive = find_body(task_class, BodyType::recursive);

@@ -79,8 +79,26 @@ void check_inputs(const BuildRequest& request) {
   }
 }
 
+// The flags that we look for may also be written as two words.
+Command with_values_joined(const Command& words) {
+  Command flags;
+  for (const std::string& word : words) {
+    const std::string last = flags.empty() ? "" : flags.back();
+    if (last == "-arch" || last == "-gencode") {
+      flags.back() += "=" + word;
+    } else if (last == "-D" && word.starts_with("FURL_NO_CUDA")) {
+      flags.back() += word;
+    } else {
+      flags.push_back(word);
+    }
+  }
+  return flags;
+}
+
 bool leaves_out_cuda_bodies(const BuildRequest& request) {
-  return !has_cuda || std::ranges::count(request.flags, "-DFURL_NO_CUDA") > 0;
+  return !has_cuda || std::ranges::any_of(request.flags, [](const std::string& flag) {
+    return flag == "-DFURL_NO_CUDA" || flag.starts_with("-DFURL_NO_CUDA=");
+  });
 }
 
 // The inputs, with each .jdf replaced by the C++ made from it. Empty if one has errors.
@@ -139,7 +157,8 @@ bool run_for(const BuildRequest& request, const Command& command) {
 
 }  // namespace
 
-bool build_program(const BuildRequest& request) {
+bool build_program(BuildRequest request) {
+  request.flags = with_values_joined(request.flags);
   check_inputs(request);
   const ScratchFolder scratch;
   const std::optional<Sources> sources = gather_sources(request, scratch.path);

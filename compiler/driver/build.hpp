@@ -15,6 +15,6 @@ struct BuildRequest {
 };
 
 /// False if furlc, nvcc or the C++ compiler has reported an error.
-bool build_program(const BuildRequest& request);
+bool build_program(BuildRequest request);
 
 }  // namespace furl::compiler

@@ -103,7 +103,7 @@ Command toolkit_flags_for(const std::vector<std::string>& folders) {
 }  // namespace
 
 bool is_for_nvcc_alone(const std::string& flag) {
-  return starts_with_any(flag, {"-arch=", "-gencode="});
+  return starts_with_any(flag, {"-arch=", "-gencode="}) || flag == "-lineinfo";
 }
 
 Nvcc::Nvcc(const Command& cxx, const fs::path& scratch)

@@ -7,7 +7,7 @@
 
 namespace furl::compiler {
 
-/// Whether a flag names a GPU architecture, which the C++ compiler must not see.
+/// Whether a flag is about device code, so that the C++ compiler must not see it.
 bool is_for_nvcc_alone(const std::string& flag);
 
 class Nvcc {

@@ -1,6 +1,10 @@
 #include "core/nest.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <utility>
+
+#include <furl/error.hpp>
 
 #include "core/engine.hpp"
 #include "core/pool.hpp"
@@ -18,6 +22,23 @@ Index entries_of(Task& task) {
   return entries;
 }
 
+// A graph that runs itself, perhaps through others, on tiles that are no smaller would never end.
+bool is_getting_smaller(Task& task) {
+  for (const Nest* nest = task.type->pool->nest; nest != nullptr;) {
+    Task& ancestor = nest->parent();
+    if (ancestor.type->info == task.type->info) return entries_of(task) < entries_of(ancestor);
+    nest = ancestor.type->pool->nest;
+  }
+  return true;
+}
+
+// From the first byte to just past the last, of a tile that has entries.
+auto addresses_of(const detail::Extent& extent, const detail::Copy& memory) {
+  const auto first = reinterpret_cast<std::uintptr_t>(memory.data);
+  const Index entries = (extent.columns - 1) * memory.ld + extent.rows;
+  return std::pair(first, first + static_cast<std::uintptr_t>(entries * extent.entry_bytes));
+}
+
 }  // namespace
 
 bool may_split(Task& task) {
@@ -25,11 +46,7 @@ bool may_split(Task& task) {
   const Configuration& configuration = pool.engine.configuration();
   if (task.type->info->steps->recursive_body == nullptr) return false;
   if (configuration.splitting == Splitting::never) return false;
-  // A graph that runs itself on tiles that are no smaller would never end.
-  if (pool.nest != nullptr && pool.graph.info == pool.nest->parent().type->pool->graph.info &&
-      entries_of(task) >= entries_of(pool.nest->parent())) {
-    return false;
-  }
+  if (!is_getting_smaller(task)) return false;
   return std::ranges::any_of(task.slots(), [&](const detail::Handle& slot) {
     return slot && std::max(slot->extent.rows, slot->extent.columns) > configuration.inner_tile;
   });
@@ -48,6 +65,24 @@ Nest::~Nest() = default;
 
 Index Nest::inner_tile() const { return outer_.engine.configuration().inner_tile; }
 Context& Nest::context() const { return *outer_.context; }
+
+// Other memory may be gone when the graphs run, or have a newer value on a GPU.
+void Nest::check(const detail::Split& split) const {
+  const auto part = addresses_of(split.whole, split.memory);
+  const auto holds_it = [&](const detail::Handle& slot) {
+    if (!slot) return false;
+    const auto [first, end] = addresses_of(slot->extent, slot->host);
+    return first <= part.first && part.second <= end;
+  };
+  if (split.whole.bytes() == 0 || std::ranges::any_of(parent_.slots(), holds_it)) return;
+  throw Error(
+      "split() takes one of the task's tiles or a part of one; for scratch, add a WRITE flow");
+}
+
+void Nest::check_body() const {
+  if (!kept_.empty() && graphs_.empty())
+    throw Error("its RECURSIVE body splits a tile but runs no graph");
+}
 
 bool Nest::shares_its_tiles() const {
   const auto shares = [](const detail::FlowInfo& flow) { return flow.writes && flow.in_place; };

@@ -27,12 +27,16 @@ class Nest final : public Nested {
   /// Whether other tasks may be writing parts of its tiles, which a copy from a GPU would undo.
   [[nodiscard]] bool shares_its_tiles() const;
 
+  /// Throws if the body has prepared work and then left it undone.
+  void check_body() const;
+
   /// Called after the body and after each graph, by `worker`. Starts the next graph, which then
   /// owns the nest, or else queues the parent again as Task::executed.
   static void go_on(std::unique_ptr<Nest> nest, int worker) noexcept;
 
  private:
   [[nodiscard]] Context& context() const override;
+  void check(const detail::Split& split) const override;
   void keep(detail::Object object) override { kept_.push_back(std::move(object)); }
   void add(detail::Graph graph) override { graphs_.push_back(std::move(graph)); }
 

@@ -1,5 +1,5 @@
 // How a worker takes a task through detail::Steps, on a core or on behalf of the GPUs.
-#include <fmt/core.h>
+#include <string>
 
 #include <furl/error.hpp>
 
@@ -23,6 +23,12 @@ bool needs_placing(const Task& task) {
   return !task.is_under_way() && task.missing != Task::resumed && concerns_gpus(task);
 }
 
+std::string why_no_gpu(const Task& task) {
+  if (steps_of(task).cuda_body == nullptr) return "its CUDA body was left out by FURL_NO_CUDA";
+  if (task.type->pool->engine.devices() == nullptr) return "this rank uses no GPU";
+  return "the parts of an in_place tile cannot go to a GPU";
+}
+
 }  // namespace
 
 Index Worker::divert_to_devices() {
@@ -41,11 +47,7 @@ Index Worker::divert_to_devices() {
 // False if the task has been split.
 bool Worker::run_body_on_host(Task& task) {
   const detail::Steps& steps = steps_of(task);
-  if (steps.cpu_body == nullptr) {
-    throw Error(pool_->engine.devices() == nullptr
-                    ? "it has no CPU body, and this rank uses no GPU"
-                    : "it has no CPU body, and the parts of an in_place tile cannot go to a GPU");
-  }
+  if (steps.cpu_body == nullptr) throw Error("it has no CPU body, and " + why_no_gpu(task));
   for (const detail::Handle& slot : task.slots()) {
     if (slot) data::provide_memory(*slot, pool_->host_memory());
   }
@@ -55,6 +57,7 @@ bool Worker::run_body_on_host(Task& task) {
   }
   auto nest = std::make_unique<Nest>(task);
   steps.recursive_body(pool_->graph.object.get(), task, *nest);
+  nest->check_body();
   --credit_;
   Nest::go_on(std::move(nest), index_);
   return false;

@@ -120,7 +120,7 @@ auto Directory::try_claim(int gpu, Uses uses, const core::Pool& pool)
   const Access access(*this);
   for (const Use& use : uses) {
     const Record* const record = find(*use.datum);
-    if (record != nullptr && !may_claim(*record, use.writes, false)) return Refusal::in_use;
+    if (record != nullptr && !may_claim(*record, use.writes, false)) return Refusal{use.datum};
   }
   std::vector<Record*> records;
   for (const Use& use : uses) {
@@ -132,7 +132,7 @@ auto Directory::try_claim(int gpu, Uses uses, const core::Pool& pool)
       --records[i]->on_gpus.of(uses[i].writes);
       tidy(*records[i]);
     }
-    return Refusal::no_room;
+    return Refusal{};
   }
   Lease lease;
   for (Record* const record : records) {

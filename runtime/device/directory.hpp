@@ -52,9 +52,9 @@ class Directory final : public data::GpuCopies {
     std::vector<std::byte*> copies;                ///< For each use.
     std::vector<std::shared_ptr<Event>> arrivals;  ///< The copies are valid after these.
   };
-  enum class Refusal {
-    in_use,   ///< Try again after changes() has risen.
-    no_room,  ///< Room is being made. Try again soon.
+  struct Refusal {
+    /// Try again after changes() has risen. If null, room is being made: try again soon.
+    const detail::Datum* in_use = nullptr;
   };
   /// All of the data or none.
   std::variant<Lease, Refusal> try_claim(int gpu, Uses uses, const core::Pool& pool);

@@ -9,8 +9,8 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <limits>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "core/engine.hpp"
@@ -86,7 +86,7 @@ class GpuEngine final : public core::Devices {
   }
 
   void queue_startup_later(Pool& pool) override {
-    add_errand(pool, std::numeric_limits<Index>::max(), [this, &pool] {
+    add_errand(pool, std::nullopt, [this, &pool] {
       // The backlog may be waiting for a nested pool.
       const Index backlog = pool.nest == nullptr ? router_.backlog() : 0;
       if (std::max(backlog, pool.queued_tasks()) >= ample_tasks) return false;
@@ -118,7 +118,8 @@ class GpuEngine final : public core::Devices {
     news_.notify_one();
   }
 
-  void add_errand(Pool& pool, Index priority, std::function<bool()> attempt) {
+  // One without a priority goes aside.
+  void add_errand(Pool& pool, std::optional<Index> priority, std::function<bool()> attempt) {
     pool.add_activity(1);
     Errand errand = [&pool, attempt = std::move(attempt)](core::Worker& worker) {
       try {
@@ -161,7 +162,9 @@ class GpuEngine final : public core::Devices {
     auto errands = std::exchange(errands_, {});
     lock.unlock();
     router_.route(ready);
-    for (auto& [priority, errand] : errands) router_.add(priority, std::move(errand));
+    for (auto& [priority, errand] : errands) {
+      priority ? router_.add(*priority, std::move(errand)) : router_.add_aside(std::move(errand));
+    }
     return true;
   }
 
@@ -199,7 +202,7 @@ class GpuEngine final : public core::Devices {
   bool has_news_ = false;
   bool is_stopping_ = false;
   detail::TaskList ready_;
-  std::vector<std::pair<Index, Errand>> errands_;
+  std::vector<std::pair<std::optional<Index>, Errand>> errands_;
   std::vector<Pool*> pools_;  ///< Those that may have values on a GPU.
 
   std::thread thread_;

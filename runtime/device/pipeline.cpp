@@ -57,9 +57,21 @@ void Pipeline::add(Task* task, std::vector<Use> uses) {
   if (present.missing_bytes == 0) try_stage(waiting, false);
 }
 
-bool Pipeline::advance(bool may_stage) {
+// One job for each datum, since all at once would only be refused again, at a quadratic cost.
+// Whatever becomes of that one wakes the next.
+void Pipeline::wake_blocked() {
   const std::uint64_t changes = directory_.changes();
-  if (std::exchange(changes_seen_, changes) != changes) waiting_.merge(blocked_);
+  const bool has_changed = std::exchange(changes_seen_, changes) != changes;
+  if (!std::exchange(has_moved_on_, false) && !has_changed) return;
+  for (auto entry = blocked_.begin(); entry != blocked_.end();) {
+    Queue& jobs = entry->second;
+    waiting_.insert(jobs.extract(jobs.begin()));
+    entry = jobs.empty() ? blocked_.erase(entry) : std::next(entry);
+  }
+}
+
+bool Pipeline::advance(bool may_stage) {
+  wake_blocked();
   bool any = false;
   while ((may_stage && stage_one()) || launch_one()) any = true;
   return any;
@@ -100,15 +112,16 @@ bool Pipeline::try_stage(Queue::iterator waiting, bool takes_memory) {
   Job& job = waiting->second;
   auto claim = directory_.try_claim(index_, job.uses, pool_of(*job.task));
   if (const auto* const refusal = std::get_if<Directory::Refusal>(&claim)) {
-    if (*refusal == Directory::Refusal::no_room) return false;
+    if (refusal->in_use == nullptr) return false;
     // Out of the way: the task that it waits for may be waiting for nested ones behind it.
-    blocked_.insert(waiting_.extract(waiting));
+    blocked_[refusal->in_use].insert(waiting_.extract(waiting));
     return true;
   }
   job.lease = std::get<Directory::Lease>(std::move(claim));
   job.took_memory = takes_memory;
   if (takes_memory) prefetched_.insert(job.task->priority);
   staged_.insert(waiting_.extract(waiting));
+  has_moved_on_ = true;
   return true;
 }
 
@@ -208,6 +221,7 @@ detail::TaskList Pipeline::take_finished() {
 
 void Pipeline::give_back(Job& job) {
   --tasks_;
+  has_moved_on_ = true;
   returned_.append(job.task);
 }
 

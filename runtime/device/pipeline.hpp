@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 #include "device/directory.hpp"
@@ -22,14 +23,12 @@ class Pipeline {
   /// The task's data fits in the pool.
   void add(detail::Task* task, std::vector<Use> uses);
   [[nodiscard]] Index tasks() const { return tasks_; }
-  /// Those that wait for another task to leave their data alone, which may take long.
-  [[nodiscard]] Index blocked_tasks() const { return std::ssize(blocked_); }
 
   /// Removes the tasks whose kernels have ended, and returns them. Their claims are over.
   detail::TaskList take_finished();
   /// The same for tasks that were not launched, because their pool has failed or holds them back.
   detail::TaskList take_returned() { return std::exchange(returned_, {}); }
-  /// Launches what it can, and stages more if `may_stage`. True if anything happened.
+  /// Launches what it can, and stages waiting tasks if `may_stage`. True if anything happened.
   bool advance(bool may_stage);
 
  private:
@@ -45,6 +44,7 @@ class Pipeline {
   using Queue = std::map<Urgency, Job, std::greater<>>;
   using Stream = std::deque<Job>;
 
+  void wake_blocked();
   bool stage_one();
   /// True if the job has left `waiting_`.
   bool try_stage(Queue::iterator waiting, bool takes_memory);
@@ -61,8 +61,10 @@ class Pipeline {
   Gpu& gpu_;
   Directory& directory_;
   Queue waiting_;
-  Queue blocked_;
+  /// Jobs that wait for another task to leave a datum alone.
+  std::unordered_map<const detail::Datum*, Queue> blocked_;
   std::uint64_t changes_seen_ = 0;
+  bool has_moved_on_ = false;  ///< A job has left `waiting_` since the blocked ones were woken.
   Queue staged_;
   std::multiset<Index, std::greater<>>
       prefetched_;  ///< Priorities of staged jobs that took memory.

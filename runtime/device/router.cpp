@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include <furl/error.hpp>
 
@@ -73,12 +74,10 @@ int Router::choose_gpu(Task& task, std::span<const Use> uses) {
   for (int gpu = 0; gpu < std::ssize(devices_); ++gpu) {
     if (bytes <= devices_[gpu].pool_bytes) gpus.push_back(gpu);
   }
-  if (gpus.empty() && steps.cpu_body == nullptr) {
-    throw Error(fmt::format(
-        "its tiles take {} bytes, the largest GPU pool has {}, and it has no CPU body", bytes,
-        std::ranges::max_element(devices_, {}, &Device::pool_bytes)->pool_bytes));
+  if (gpus.empty()) {
+    note_too_large(task, bytes);
+    return no_gpu;
   }
-  if (gpus.empty()) return no_gpu;
   const Index named = steps.device != nullptr ? steps.device(graph_of(task), task) : -1;
   if (named >= 0) {
     const auto gpu = static_cast<int>(named % std::ssize(devices_));
@@ -86,6 +85,16 @@ int Router::choose_gpu(Task& task, std::span<const Use> uses) {
   }
   if (pool_of(task).nest != nullptr && steps.cpu_body != nullptr) return no_gpu;
   return balance(task, uses, gpus);
+}
+
+void Router::note_too_large(const Task& task, Index bytes) {
+  const Index most = std::ranges::max_element(devices_, {}, &Device::pool_bytes)->pool_bytes;
+  const std::string sizes =
+      fmt::format("tiles take {} bytes, the largest GPU pool has {}", bytes, most);
+  if (steps_of(task).cpu_body == nullptr) throw Error("its " + sizes + ", and it has no CPU body");
+  if (std::exchange(has_warned_of_size_, true)) return;
+  fmt::print(stderr, "furl: warning: {}'s {}, so it and tasks like it run on cores\n",
+             core::task_name(*task.type->info, task.key()), sizes);
 }
 
 // A tile that is written again and again stays where it is, since moving it costs about as much as
@@ -181,6 +190,7 @@ bool Router::advance(bool may_stage) {
     }
   }
   any |= run_errands();
+  any |= std::erase_if(aside_, [&](const Errand& errand) { return errand(worker_); }) > 0;
   for (; Task* const task = copiers_.take_next(); any = true) place(task);
   for (Pipeline& pipeline : pipelines_) {
     any |= pipeline.advance(may_stage);
@@ -194,12 +204,12 @@ bool Router::advance(bool may_stage) {
 
 Index Router::backlog() const {
   Index tasks = copiers_.postponed();
-  for (const Pipeline& pipeline : pipelines_) tasks += pipeline.tasks() - pipeline.blocked_tasks();
+  for (const Pipeline& pipeline : pipelines_) tasks += pipeline.tasks();
   return tasks;
 }
 
 bool Router::is_busy() const {
-  return !errands_.empty() || copiers_.postponed() > 0 ||
+  return !errands_.empty() || !aside_.empty() || copiers_.postponed() > 0 ||
          std::ranges::any_of(pipelines_, [](const Pipeline& gpu) { return gpu.tasks() > 0; });
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <vector>
 
 #include "core/worker.hpp"
 #include "device/copy_throttle.hpp"
@@ -26,7 +27,9 @@ class Router {
   void route(detail::TaskList tasks);
   /// Tries it now, and then until it is done, the more urgent ones first.
   void add(Index priority, Errand errand);
-  /// True if anything happened. No task starts on its way to a GPU unless `may_stage`.
+  /// The same for one that may wait for other errands, and so must not stand in their way.
+  void add_aside(Errand errand) { aside_.push_back(std::move(errand)); }
+  /// True if anything happened. Unless `may_stage`, no task gets memory on a GPU.
   bool advance(bool may_stage);
 
   /// The tasks that only wait for their turn.
@@ -41,6 +44,7 @@ class Router {
   void route(detail::Task* task);
   void place(detail::Task* task);
   int choose_gpu(detail::Task& task, std::span<const Use> uses);
+  void note_too_large(const detail::Task& task, Index bytes);
   int balance(detail::Task& task, std::span<const Use> uses, std::span<const int> gpus);
   void to_cores(detail::Task* task);
   void finish(detail::Task* task);
@@ -53,6 +57,8 @@ class Router {
   std::deque<Pipeline> pipelines_;
   CopyThrottle copiers_;
   std::multimap<Index, Errand, std::greater<>> errands_;
+  std::vector<Errand> aside_;
+  bool has_warned_of_size_ = false;
   // Relaxed: one only steers, and the pool's end orders the other.
   std::atomic<Index> tasks_on_cores_{0};
   std::atomic<Index> gpu_tasks_{0};

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <stdexcept>
 #include <vector>
 
@@ -92,6 +93,16 @@ TEST_CASE("nested graphs run in turn, before the parent's successors") {
   CHECK(nested_tasks(context) == 3 * (9 + 8));
 }
 
+TEST_CASE("a graph that runs itself on a tile of the same size stops splitting") {
+  Context context(splitting(Splitting::always));
+  Matrix matrix(context, {.rows = 10, .columns = 10});
+  std::function<void(Nested&, Tile)> again = [&](Nested& nested, Tile tile) {
+    nested.run(handover_graph(nested.split(tile, tile.rows), again));
+  };
+  context.run(handover_graph(matrix, again));
+  CHECK(nested_tasks(context) == 3);
+}
+
 TEST_CASE("a recursive body may do the work itself") {
   Context context(splitting(Splitting::always));
   Matrix matrix(context, column_of_tiles);
@@ -128,4 +139,15 @@ TEST_CASE("a wrong nested graph is an error, not a hang") {
       Contains("parent(") && Contains("apply(1, "));
   CHECK_THROWS_WITH(run([](Nested& nested, Tile tile) { nested.split(tile, -1); }),
                     Contains("tile_rows must be at least 1"));
+  CHECK_THROWS_WITH(run([](Nested& nested, Tile tile) { nested.split(tile); }),
+                    Contains("splits a tile but runs no graph"));
+  std::vector<long> elsewhere(4);
+  CHECK_THROWS_WITH(run([&](Nested& nested, Tile) {
+                      nested.split(Tile{elsewhere.data(), 4, 1, 4});
+                    }),
+                    Contains("takes one of the task's tiles"));
+  CHECK_THROWS_WITH(run([](Nested& nested, Tile tile) {
+                      nested.split(Tile{tile.data + 1, tile.rows, tile.columns, tile.ld});
+                    }),
+                    Contains("takes one of the task's tiles"));
 }

@@ -26,6 +26,7 @@ class Nested {
                             .memory = {const_cast<Entry*>(tile.data), tile.ld},
                             .tile_rows = tile_rows != 0 ? tile_rows : inner_tile(),
                             .tile_columns = tile_columns};
+    check(how);
     auto* const matrix = new Matrix(how, context());
     keep(detail::own(matrix));
     return static_cast<std::conditional_t<std::is_const_v<T>, const Matrix&, Matrix&>>(*matrix);
@@ -43,6 +44,7 @@ class Nested {
 
  private:
   [[nodiscard]] virtual Context& context() const = 0;
+  virtual void check(const detail::Split& split) const = 0;
   virtual void keep(detail::Object object) = 0;
   virtual void add(detail::Graph graph) = 0;
 };

@@ -29,6 +29,7 @@ TEST_CASE("a body that cannot be compiled is left out with a warning") {
           {with_bodies({"BODY", "BODY [type = RECURSIVE]", "`BODY [type = RECURSIVE]"}),
            "second RECURSIVE body, which is left out"},
           {with_bodies({"BODY", "BODY [type = CUDA `evaluate = f]"}), "CUDA body is left out"},
+          {with_bodies({"BODY [`device = 1]"}), "ignored without 'type = CUDA'"},
           {with_bodies({"BODY", "BODY [type = CUDA `dyld = f]"}), "CUDA body is left out"},
           {with_bodies({"BODY", "BODY [type = CUDA `stage_in = f]"}), "CUDA body is left out"},
           {with_bodies({"BODY", "BODY [type = CUDA `stage_out = f]"}), "CUDA body is left out"},
@@ -48,7 +49,8 @@ TEST_CASE("a CUDA body may stand alone, and a RECURSIVE one may not") {
   expect(Severity::error,
          {{with_bodies({"`BODY [type = RECURSIVE]"}), "needs a CPU body"},
           {with_bodies({"BODY [type = CUDA]", "`BODY [type = RECURSIVE]"}), "needs a CPU body"},
-          {with_bodies({"BODY [type = `CPUU]", "BODY [type = RECURSIVE]"}), "unknown body type"}});
+          {with_bodies({"BODY [type = `CPUU]", "BODY [type = RECURSIVE]"}), "unknown body type"},
+          {with_bodies({"BODY", "BODY [type = `GPU]"}), "did you mean 'CUDA'"}});
   CHECK_THAT(run(with_bodies({"BODY [type = CUDA dyld = f]"}), Stage::supported).text,
              Catch::Contains("error: 't' has no CPU body"));
 }

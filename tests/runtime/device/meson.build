@@ -1,6 +1,6 @@
 gpu_graphs = []
-foreach name : ['churn', 'doubled', 'each_on_gpu', 'flood', 'hops', 'patches', 'regions',
-                'scratch', 'shared_parent', 'snapshot']
+foreach name : ['churn', 'crowd', 'doubled', 'each_on_gpu', 'flood', 'hops', 'patches',
+                'regions', 'scratch', 'shared_parent', 'snapshot']
   gpu_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
@@ -17,6 +17,8 @@ test('GPU engine without peer access', with_fake_gpu,
   suite: 'gpu', kwargs: on_double)
 test('GPU engine on unequal devices', with_fake_gpu,
   args: ['--devices', '2', '--multiprocessors', '4,1', gpu_tests, '[unequal]'],
+  suite: 'gpu', kwargs: on_double)
+test('GPU engine with many graphs', with_fake_gpu, args: ['--delay-us', '0', gpu_tests, '[crowd]'],
   suite: 'gpu', kwargs: on_double)
 test('GPU engine, sabotaged', find_program('sabotage'), args: [with_fake_gpu.full_path(), gpu_tests],
   suite: 'gpu', kwargs: on_double)

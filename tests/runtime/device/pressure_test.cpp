@@ -1,6 +1,7 @@
 // The engine when memory is short, claims conflict, or much is ready at once.
 #include <vector>
 
+#include "crowd.jdf.hpp"
 #include "doubled.jdf.hpp"
 #include "flood.jdf.hpp"
 #include "hops.jdf.hpp"
@@ -59,6 +60,17 @@ TEST_CASE("a tile that another matrix has pinned in part is copied all the same"
                                   std::span(memory));
   context.run(patches_graph(whole, 2));
   CHECK(whole.gather() == std::vector<double>(64 * 64, 7));
+}
+
+TEST_CASE("graphs whose start-up waits for the backlog do not keep it from moving", "[.][crowd]") {
+  Context context(on_all_gpus());
+  furl::Vector<double> vector(context, 1);
+  const Index graphs = 80;
+  const Index tasks = 600;
+  std::vector<furl::Taskpool> running;
+  for (Index i = 0; i < graphs; ++i) running.push_back(context.start(crowd_graph(vector, tasks)));
+  for (furl::Taskpool& pool : running) pool.wait();
+  CHECK(context.statistics().gpu_tasks == graphs * tasks);
 }
 
 // In a process of its own, since it looks at the peak. Each graph makes 300 MiB of data.
