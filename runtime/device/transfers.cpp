@@ -153,8 +153,7 @@ template <typename F>
 void Directory::wait_until(F done) noexcept {
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(20))) {
     const Access access(*this);
-    poll_locked();
-    if (done()) return;
+    if (done() || (poll_locked() && done())) return;
   }
 }
 

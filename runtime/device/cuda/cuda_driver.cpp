@@ -29,7 +29,7 @@ std::size_t cublas_workspace_bytes(int streams) {
 }
 
 struct Streams {
-  Streams(int gpu, int count) {
+  Streams(int ordinal, int gpu, int count) : events(ordinal) {
     const std::size_t cublas_bytes = cublas_workspace_bytes(count);
     for (int i = 0; i < count; ++i) kernels.emplace_back(gpu, events, i == 0, cublas_bytes);
   }
@@ -52,7 +52,7 @@ void clean_up_on(int ordinal, const std::function<void()>& action) noexcept {
 class CudaGpu final : public Gpu {
  public:
   CudaGpu(int ordinal, int index, int streams) : ordinal_(ordinal) {
-    on_device(ordinal_, [&] { streams_.emplace(index, streams); });
+    on_device(ordinal_, [&] { streams_.emplace(ordinal, index, streams); });
   }
 
   ~CudaGpu() override {

@@ -127,6 +127,8 @@ class Events::Recorded final : public Event {
   [[nodiscard]] cudaEvent_t handle() const { return event_.get(); }
 
   bool has_passed() override {
+    // A thread's first call of CUDA would otherwise open device 0, which may be another rank's.
+    check(cudaSetDevice(events_.ordinal_), "cudaSetDevice");
     const cudaError_t status = cudaEventQuery(handle());
     if (status == cudaErrorNotReady) return false;
     check(status, "work on a stream");

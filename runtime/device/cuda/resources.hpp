@@ -45,12 +45,15 @@ std::shared_ptr<void> allocate_pinned(std::size_t size_bytes);
 /// One device's events, reused because making and destroying them may block. Thread-safe.
 class Events {
  public:
+  explicit Events(int ordinal) : ordinal_(ordinal) {}
+
   /// The device is current.
   std::unique_ptr<Event> record(cudaStream_t stream);
   static cudaEvent_t handle_of(Event& event);
 
  private:
   class Recorded;
+  const int ordinal_;
   std::mutex lock_;
   std::vector<Owned<CUevent_st>> spare_;
 };
