@@ -31,6 +31,11 @@ test('GPU engine with a slow consumer', with_fake_gpu,
   args: [mpi_run.full_path(), 'shm', '2', gpu_tests, '[flood]'],
   suite: 'gpu', is_parallel: false, kwargs: on_double)
 
+test('GPU engine with random settings', with_fake_gpu,
+  args: ['--devices', '3', '--multiprocessors', '1', mpi_run.full_path(), 'shm', '3', gpu_tests,
+         '[random]'],
+  suite: 'full', is_parallel: false, kwargs: on_double)
+
 usual_runs = {'2 2': ['gpu', 'core'], '4 1': 'gpu'}
 foreach ranks, transport : {'2': 'shm', '3': 'shm-copy', '4': 'tcp'}
   foreach devices : ['1', '2', '3']

@@ -1,4 +1,5 @@
 // The engine when memory is short, claims conflict, or much is ready at once.
+#include <random>
 #include <vector>
 
 #include "crowd.jdf.hpp"
@@ -71,6 +72,32 @@ TEST_CASE("graphs whose start-up waits for the backlog do not keep it from movin
   for (Index i = 0; i < graphs; ++i) running.push_back(context.start(crowd_graph(vector, tasks)));
   for (furl::Taskpool& pool : running) pool.wait();
   CHECK(context.statistics().gpu_tasks == graphs * tasks);
+}
+
+// With --multiprocessors 1 the cores take part. --rng-seed gives other mixtures.
+TEST_CASE("random mixtures of settings give the sequential result", "[.][random]") {
+  std::mt19937 random(Catch::rngSeed());
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
+  const auto toss = [&] { return up_to(2) == 1; };
+  for (int run = 0; run < 40; ++run) {
+    CAPTURE(Catch::rngSeed(), run);
+    Context context({.threads = up_to(2),
+                     .scheduler = toss() ? "steal" : "priority",
+                     .message_bytes = toss() ? 1 : 1 << 20,
+                     .gpus = up_to(visible_gpus()),
+                     .gpu_streams = up_to(4),
+                     .gpu_bytes = up_to(toss() ? 8 : 60) * Churn::tile_bytes / 2,
+                     .gpu_only = toss(),
+                     .inner_tile = 8 + up_to(30),
+                     .splitting = toss() ? furl::Splitting::always : furl::Splitting::when_idle});
+    Churn{.tiles = 2 + up_to(20),
+          .steps = up_to(8),
+          .period = up_to(4),
+          .hop = toss(),
+          .ordered = toss(),
+          .layout = toss() ? furl::Layout::tile : furl::Layout::lapack}
+        .check(context);
+  }
 }
 
 // In a process of its own, since it looks at the peak. Each graph makes 300 MiB of data.
