@@ -33,6 +33,19 @@ TEST_CASE("each of potrf's four steps splits, without a copy", "[split]") {
   CHECK(total(context, &Statistics::hidden_copies) == 0);
 }
 
+TEST_CASE("few workers get larger sub-tiles than many", "[split]") {
+  const auto nested_tasks = [](int threads) {
+    Settings settings = always_split(4);
+    settings.threads = threads;
+    Context context(settings);
+    check_factor<double>(context, Uplo::upper, 70, 35);
+    return total(context, &Statistics::nested_tasks);
+  };
+  // The factors have 9 x 9 sub-tiles in any case. The solve and the update have those or 5 x 5.
+  CHECK(nested_tasks(3) == 2 * 165 + 9 * 45 + 45);
+  CHECK(nested_tasks(2) == 2 * 165 + 5 * 15 + 15);
+}
+
 TEMPLATE_LIST_TEST_CASE("a bad pivot in a sub-tile has its place in the matrix", "[split][alone]",
                         Scalars) {
   Context context(always_split(4));
