@@ -34,7 +34,7 @@ Router::Router(core::Engine& engine, std::span<const Device> devices, Directory&
       devices_(devices),
       directory_(directory),
       worker_(engine, 0),
-      copiers_(engine.threads() + 2 * engine.configuration().gpu_streams * std::ssize(devices)) {
+      copiers_(engine.threads() + 2 * std::ssize(devices) * engine.configuration().gpu_streams) {
   for (int i = 0; i < std::ssize(devices); ++i) {
     pipelines_.emplace_back(i, *devices[i].gpu, engine.configuration().gpu_streams, directory);
   }

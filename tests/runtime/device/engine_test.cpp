@@ -21,7 +21,7 @@ TEST_CASE("tiles keep their values between cores, GPUs and ranks", "[gpu][churn]
       Churn{.hop = hop, .layout = layout}.check(context);
     }
   }
-  CHECK(sum_over_ranks(context, context.statistics().gpu_tasks) == 4 * 7 * 6 * 3);
+  CHECK(sum_over_ranks(context, context.statistics().gpu_tasks) == Index{4} * 7 * 6 * 3);
   CHECK(context.statistics().hidden_copies == 0);
   CHECK((sum_over_ranks(context, context.statistics().tiles_between_gpus) > 0) ==
         (context.gpus() > 1));
@@ -40,7 +40,7 @@ TEST_CASE("a writer on a GPU leaves the value that readers still hold", "[gpu]")
 TEST_CASE("a pool of three tiles is enough", "[gpu]") {
   Context context(on_all_gpus(3 * Churn::tile_bytes));
   Churn{.tiles = 9, .steps = 12, .period = 5, .hop = GENERATE(false, true)}.check(context);
-  CHECK(sum_over_ranks(context, context.statistics().gpu_tasks) == 9 * 12 * 3);
+  CHECK(sum_over_ranks(context, context.statistics().gpu_tasks) == Index{9} * 12 * 3);
 }
 
 TEST_CASE("a task that exceeds the pool runs on a core", "[gpu]") {
@@ -63,7 +63,7 @@ TEST_CASE("sub-tiles are split, updated on every GPU and merged", "[gpu]") {
   Context context(settings);
   const int runs = 5;
   for (int run = 0; run < runs; ++run) Churn{.steps = 5, .period = 2, .hop = true}.check(context);
-  CHECK(sum_over_ranks(context, context.statistics().nested_tasks) == runs * 7 * 2 * (4 * 3));
+  CHECK(sum_over_ranks(context, context.statistics().nested_tasks) == Index{runs} * 7 * 2 * 4 * 3);
 }
 
 TEST_CASE("NEW data four times the pool runs 50 times in flat memory", "[gpu]") {
@@ -96,7 +96,10 @@ TEST_CASE("in-place writers of one tile lose nothing on different devices", "[gp
   matrix.fill([](Index row, Index /*column*/) { return static_cast<double>(row); });
   context.run(regions_graph(matrix));
   const std::vector<double> result = matrix.gather();
-  for (Index i = 0; i < std::ssize(result); ++i) REQUIRE(result[i] == 2 * (i % 16) + i / 16);
+  for (Index i = 0; i < std::ssize(result); ++i) {
+    const Index expected = 2 * (i % 16) + i / 16;
+    REQUIRE(result[i] == static_cast<double>(expected));
+  }
 }
 
 TEST_CASE("a tile goes to its GPU once and comes back once", "[gpu]") {
@@ -120,7 +123,7 @@ TEST_CASE("a graph sees what the program changed since the last one", "[gpu]") {
 }
 
 TEST_CASE("several graphs use the GPUs at once", "[gpu]") {
-  Context context(on_all_gpus(4 * 256));
+  Context context(on_all_gpus(1024));
   const furl::MatrixSpec spec{.rows = 20, .columns = 20, .tile_rows = 4};
   furl::TiledMatrix<double> first(context, spec);
   furl::TiledMatrix<double> second(context, spec);
@@ -144,7 +147,7 @@ TEST_CASE("tasks use every stream and GPU, the most urgent first", "[gpu]") {
   }));
   if (context.rank() != 0) return;
   CHECK(std::ssize(streams) > context.gpus());
-  CHECK(std::ssize(streams) <= 3 * context.gpus());
+  CHECK(std::ssize(streams) <= Index{3} * context.gpus());
   for (const std::vector<Index>& tasks : order) {
     // One whose data comes first may overtake those that were prefetched with it.
     const Index prefetched = 3 + 2;

@@ -15,9 +15,9 @@ using furl::Settings;
 TEST_CASE("tiles that hop between GPUs with room for one come home right", "[gpu]") {
   Context context(on_all_gpus(256));
   for (int run = 0; run < 10; ++run) {
-    furl::Vector<double> vector(context, 12 * 32, 32);
+    furl::Vector<double> vector(context, 384, 32);
     context.run(hops_graph(vector, 6));
-    REQUIRE(vector.gather() == std::vector<double>(12 * 32, 63));
+    REQUIRE(vector.gather() == std::vector<double>(384, 63));
   }
 }
 
@@ -53,14 +53,15 @@ TEST_CASE("a wrong graph leaves nothing on the GPUs for the next one", "[gpu]") 
 TEST_CASE("a tile that another matrix has pinned in part is copied all the same", "[gpu]") {
   Context context(on_all_gpus());
   const auto on_first_rank = [](Index /*i*/, Index /*j*/) { return 0; };
-  std::vector<double> memory(64 * 64, 1);
+  std::vector<double> memory(4096, 1);
+  const std::size_t corner_entries = std::size_t{64} * 24;
   const furl::TiledMatrix<double> corner(context,
                                          {.rows = 64, .columns = 24, .owner = on_first_rank},
-                                         std::span(memory).first(64 * 24));
+                                         std::span(memory).first(corner_entries));
   furl::TiledMatrix<double> whole(context, {.rows = 64, .columns = 64, .owner = on_first_rank},
                                   std::span(memory));
   context.run(patches_graph(whole, 2));
-  CHECK(whole.gather() == std::vector<double>(64 * 64, 7));
+  CHECK(whole.gather() == std::vector<double>(4096, 7));
 }
 
 TEST_CASE("graphs whose start-up waits for the backlog do not keep it from moving", "[.][crowd]") {
