@@ -78,7 +78,7 @@ TEST_CASE("a task is split only if it is large and cores would idle") {
   // Only the last few, when the queues have run low.
   const Index of_many = nested_with(splitting(Splitting::when_idle), 100, 8);
   CHECK(of_many >= 4);
-  CHECK(of_many <= 3 * 4);
+  CHECK(of_many <= 12);
 }
 
 TEST_CASE("nested graphs run in turn, before the parent's successors") {
@@ -89,8 +89,8 @@ TEST_CASE("nested graphs run in turn, before the parent's successors") {
     nested.run(affine_graph(nested.split(Tile{tile.data, 0, 0, tile.ld}), 9, 9));
     nested.run(affine_graph(nested.split(tile, 3, 5), 5, 1));
   }));
-  CHECK(matrix.gather() == std::vector<long>(300, 2 * (5 * 3 + 1)));
-  CHECK(nested_tasks(context) == 3 * (9 + 8));
+  CHECK(matrix.gather() == std::vector<long>(300, 2L * (5 * 3 + 1)));
+  CHECK(nested_tasks(context) == Index{3} * (9 + 8));
 }
 
 TEST_CASE("a graph that runs itself on a tile of the same size stops splitting") {
