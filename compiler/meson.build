@@ -41,29 +41,14 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
     'source_tree': meson.project_source_root(),
   })
 
-furlc = executable('furlc',
-  'analysis/isl/affine.cpp',
-  'analysis/isl/isl_context.cpp',
-  'analysis/isl/local_scan.cpp',
-  'analysis/isl/loop_builder.cpp',
-  'driver/build.cpp',
-  'driver/command.cpp',
-  'driver/compile.cpp',
-  'driver/main.cpp',
-  'driver/nvcc.cpp',
-  'emit/class_bodies.cpp',
-  'emit/class_domain.cpp',
-  'emit/class_edges.cpp',
-  'emit/class_inspect.cpp',
-  'emit/class_run.cpp',
-  'emit/class_scans.cpp',
-  'emit/class_steps.cpp',
-  'emit/code_writer.cpp',
-  'emit/formula_printer.cpp',
-  'emit/generate.cpp',
-  'emit/graph_type.cpp',
-  'emit/names.cpp',
-  dependencies: [analysis_dep, fmt_dep, cxxopts_dep, threads_dep, dependency('isl')],
+subdir('clang')
+subdir('infer')
+subdir('proof')
+subdir('emit')
+subdir('driver')
+
+furlc = executable('furlc', driver_sources, emit_sources,
+  dependencies: [isl_dep, cpp_reader_dep, infer_dep, proof_dep, cxxopts_dep],
   # Its time goes into isl, and everything else in the build waits for it.
   override_options: ['optimization=0'],
   install: true,

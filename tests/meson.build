@@ -10,6 +10,7 @@ test_dep = declare_dependency(
 mpi_run = find_program('support/mpi-run')
 
 subdir('fake-gpu')
+subdir('dsl-grammar')
 subdir('compiler')
 subdir('runtime')
 subdir('dplasma-like')

@@ -4,3 +4,5 @@ analysis_library = static_library('furlc_analysis',
   'resolver.cpp', 'supported.cpp',
   dependencies: syntax_dep, override_options: front_end_options)
 analysis_dep = declare_dependency(link_with: analysis_library, dependencies: syntax_dep)
+
+subdir('isl')

@@ -19,10 +19,6 @@ void note_ignored(const Properties& properties, const Words& hooks, Diagnostics&
 }
 
 void check_options(const Program& program, Diagnostics& diagnostics) {
-  if (infers_outputs(program)) {
-    diagnostics.error(find_property(program.options, "infer_outputs")->name.location,
-                      "'infer_outputs' is not supported yet: write each edge at both ends");
-  }
   const Property* termination = find_property(program.options, "termdet");
   if (termination != nullptr && word_of(termination->value) != "local") {
     diagnostics.error(termination->value.location,

@@ -111,7 +111,7 @@ std::optional<Sources> gather_sources(const BuildRequest& request, const fs::pat
       continue;
     }
     const fs::path stem = scratch / input.filename();
-    const std::optional<Compiled> compiled = compile_file(input, stem, ".cpp");
+    const std::optional<Compiled> compiled = compile_file(input, stem, ".cpp", request.flags);
     all_compiled &= compiled.has_value();
     const bool needs_nvcc = compiled && compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
     (needs_nvcc ? sources.for_nvcc : sources.for_cxx).emplace_back(stem.string() + ".cpp");

@@ -9,26 +9,14 @@
 #include <optional>
 #include <system_error>
 
-#include "analysis/check.hpp"
 #include "analysis/tree.hpp"
+#include "driver/analyse.hpp"
 #include "emit/generate.hpp"
-#include "syntax/diagnostics.hpp"
-#include "syntax/parse.hpp"
 
 namespace furl::compiler {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<Program> analyse(const Source& source, bool to_generate) {
-  Diagnostics diagnostics(source);
-  Program program = parse(source, diagnostics);
-  check(program, source, diagnostics);
-  if (to_generate) check_supported(program, diagnostics);
-  fmt::print(stderr, "{}", diagnostics.text());
-  if (diagnostics.has_errors()) return std::nullopt;
-  return program;
-}
 
 // Takes its place only when asked, and otherwise leaves nothing behind.
 class Draft {
@@ -58,12 +46,12 @@ class Draft {
 
 }  // namespace
 
-bool check_file(const fs::path& jdf) { return analyse(read_source(jdf), false).has_value(); }
-
 std::optional<Compiled> compile_file(const fs::path& jdf, const fs::path& stem,
-                                     const std::string& extension) {
+                                     const std::string& extension,
+                                     const std::vector<std::string>& cpp_flags) {
   const Source source = read_source(jdf);
-  const std::optional<Program> program = analyse(source, true);
+  const std::optional<Program> program =
+      analyse(source, {.cpp_flags = cpp_flags, .to_generate = true});
   if (!program) return std::nullopt;
   const GeneratedCode code = generate(*program, source, stem, extension);
   const Draft header(stem.string() + ".hpp");

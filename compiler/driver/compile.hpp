@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace furl::compiler {
 
@@ -11,14 +12,12 @@ struct Compiled {
   bool has_cuda_body;
 };
 
-// Both print their diagnostics, and return false or nothing if there was an error among them.
-
-bool check_file(const std::filesystem::path& jdf);
-
-/// Writes `stem`.hpp and `stem` with `extension`, each whole or not at all.
+/// Writes `stem`.hpp and `stem` with `extension`, each whole or not at all. Prints the
+/// diagnostics, and gives nothing if there is an error among them.
 std::optional<Compiled> compile_file(const std::filesystem::path& jdf,
                                      const std::filesystem::path& stem,
-                                     const std::string& extension);
+                                     const std::string& extension,
+                                     const std::vector<std::string>& cpp_flags);
 
 void write_file(const std::filesystem::path& path, const std::string& text);
 

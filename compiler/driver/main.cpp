@@ -11,6 +11,8 @@
 #include "build_config.hpp"
 #include "driver/build.hpp"
 #include "driver/compile.hpp"
+#include "driver/inspect.hpp"
+#include "syntax/spelling.hpp"
 
 namespace {
 
@@ -20,7 +22,11 @@ constexpr const char* help = R"(furlc compiles task graphs written in JDF.
 
 Usage:
   furlc F.jdf -o OUT      Write OUT.hpp and OUT.cpp.
-  furlc check F.jdf...    Only report errors and warnings.
+  furlc check F.jdf... [-D N=4] [-v]
+                          Only report errors and warnings.
+  furlc expand F.jdf      Print the file with its inferred outputs written out.
+  furlc graph F.jdf -D N=4 [--json]
+                          Print the graph as DOT, or its tasks, edges and critical path as JSON.
   furlc build F.jdf [more .jdf files, sources] -o PROGRAM [-- C++ flags]
                           Make an optimised program, linked with Furl, MPI and the BLAS. Sources
                           include a graph as "F.jdf.hpp". CXX chooses the C++ compiler. NVCC
@@ -29,7 +35,9 @@ Usage:
 Options:
   -o, --output PATH
       --cu                Write OUT.cu in place of OUT.cpp, so that a build system gives it to nvcc.
-  -v, --verbose           Show the commands that `build` runs.
+  -D, --define NAME=VALUE Fix a global, or a member such as A.nt, for `check` or `graph`.
+  -v, --verbose           List what `check` has proved, or show the commands that `build` runs.
+  -- FLAGS                Flags of the C++ compiler. Every command reads -I and -D among them.
       --version
   -h, --help
 
@@ -40,52 +48,94 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-bool run_command(BuildRequest request, bool writes_cu) {
-  std::vector<std::string>& inputs = request.inputs;
-  std::string command;
-  if (!inputs.empty() && (inputs[0] == "check" || inputs[0] == "build")) {
-    command = inputs[0];
-    inputs.erase(inputs.begin());
+struct CommandLine {
+  std::string command;  // Empty for compiling one file.
+  std::vector<std::string> inputs;
+  std::vector<std::string> cpp_flags;
+  cxxopts::ParseResult options;
+
+  [[nodiscard]] bool has(const std::string& option) const { return options.count(option) > 0; }
+
+  void allow_only(const Words& allowed) const {
+    for (const cxxopts::KeyValue& option : options.arguments()) {
+      if (contains(allowed, option.key())) continue;
+      throw UsageError(fmt::format(
+          "{} takes no --{}", command.empty() ? "compiling" : "'" + command + "'", option.key()));
+    }
   }
-  if (inputs.empty()) throw UsageError("no .jdf file was given");
-  if (command != "build" && !request.flags.empty())
-    throw UsageError("only 'build' takes C++ flags");
-  if (!command.empty() && writes_cu) throw UsageError(fmt::format("'{}' takes no --cu", command));
-  if (command == "check") {
-    if (!request.program.empty()) throw UsageError("'check' writes nothing, so it takes no -o");
-    return std::ranges::count_if(inputs, check_file) == std::ssize(inputs);
+
+  [[nodiscard]] const std::string& only_input() const {
+    if (inputs.size() == 1) return inputs[0];
+    throw UsageError(fmt::format("expected one .jdf file{}, but found '{}' and '{}'",
+                                 command.empty() ? ", or a command such as 'check' or 'build'" : "",
+                                 inputs[0], inputs[1]));
   }
-  if (command.empty() && inputs.size() > 1) {
-    throw UsageError(
-        fmt::format("expected one .jdf file, or the command 'check' or 'build', "
-                    "but found '{}' and '{}'",
-                    inputs[0], inputs[1]));
+
+  [[nodiscard]] std::string output() const {
+    if (!has("output")) throw UsageError("-o must say where the output goes");
+    return options["output"].as<std::string>();
   }
-  if (request.program.empty()) throw UsageError("-o must say where the output goes");
-  if (command == "build") return build_program(request);
-  return compile_file(inputs[0], request.program, writes_cu ? ".cu" : ".cpp").has_value();
+
+  [[nodiscard]] AnalysisRequest analysis() const {
+    AnalysisRequest request{.cpp_flags = cpp_flags, .lists_proofs = has("verbose")};
+    if (has("define")) request.sizes = options["define"].as<std::vector<std::string>>();
+    return request;
+  }
+};
+
+bool run_command(const CommandLine& line) {
+  if (line.inputs.empty()) throw UsageError("no .jdf file was given");
+  if (line.command == "check") {
+    line.allow_only({"define", "verbose"});
+    const auto passes = [&](const std::string& jdf) { return check_file(jdf, line.analysis()); };
+    return std::ranges::count_if(line.inputs, passes) == std::ssize(line.inputs);
+  }
+  if (line.command == "expand") {
+    line.allow_only({});
+    return expand_file(line.only_input(), line.analysis());
+  }
+  if (line.command == "graph") {
+    line.allow_only({"define", "json"});
+    return draw_file(line.only_input(), line.analysis(), line.has("json"));
+  }
+  if (line.command == "build") {
+    line.allow_only({"output", "verbose"});
+    return build_program({line.inputs, line.output(), line.cpp_flags, line.has("verbose")});
+  }
+  const std::string& jdf = line.only_input();
+  line.allow_only({"output", "cu", "verbose"});
+  return compile_file(jdf, line.output(), line.has("cu") ? ".cu" : ".cpp", line.cpp_flags)
+      .has_value();
+}
+
+CommandLine read_command_line(std::span<char*> arguments) {
+  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+  cxxopts::Options options("furlc");
+  options.add_options()("o,output", "", cxxopts::value<std::string>())(
+      "D,define", "", cxxopts::value<std::vector<std::string>>())("v,verbose", "")("cu", "")(
+      "json", "")("version", "")("h,help", "");
+  CommandLine line;
+  line.options = options.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
+  line.inputs = line.options.unmatched();
+  line.cpp_flags.assign(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  if (!line.inputs.empty() && contains({"check", "build", "expand", "graph"}, line.inputs[0])) {
+    line.command = line.inputs[0];
+    line.inputs.erase(line.inputs.begin());
+  }
+  return line;
 }
 
 bool run(std::span<char*> arguments) {
-  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
-  cxxopts::Options options("furlc");
-  options.add_options()("o,output", "", cxxopts::value<std::string>()->default_value(""))(
-      "v,verbose", "")("cu", "")("version", "")("h,help", "");
-  const cxxopts::ParseResult given =
-      options.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
-  if (given.count("help") > 0) {
+  const CommandLine line = read_command_line(arguments);
+  if (line.has("help")) {
     fmt::print("{}", help);
     return true;
   }
-  if (given.count("version") > 0) {
+  if (line.has("version")) {
     fmt::print("furlc {}\n", config::version);
     return true;
   }
-  return run_command({.inputs = given.unmatched(),
-                      .program = given["output"].as<std::string>(),
-                      .flags = {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()},
-                      .verbose = given.count("verbose") > 0},
-                     given.count("cu") > 0);
+  return run_command(line);
 }
 
 int refuse_usage(const std::exception& error) {

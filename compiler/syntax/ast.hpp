@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -78,6 +79,9 @@ struct Expr {
   std::vector<Expr> operands;
   Scope scope = Scope::unresolved;  ///< Resolved: what the root of a name in a formula refers to.
   int depth = 1;                    ///< Levels of operators and parentheses, as parsed.
+  /// Resolved, of C++ that Clang has understood: a formula with the same value. What it cannot
+  /// express is a `string` in it, whose `scope` is `global` if it reads no local and no index.
+  std::shared_ptr<const Expr> lifted;
 };
 
 /// The parser refuses a deeper expression, so that every later pass may recurse.
@@ -148,6 +152,7 @@ struct Dependency {
   Endpoint endpoint;
   std::optional<Endpoint> otherwise;
   Properties properties;
+  bool is_inferred = false;  ///< An output made from an input, whose locations it has.
 };
 
 enum class Access { read, write, read_write, control };

@@ -31,3 +31,7 @@ if cuda_dep.found()
     args: [furlc, with_fake_gpu.full_path()], env: fake_gpu_env,
     depends: [furl_lib, fake_gpu_libs], suite: ['gpu', 'full'], timeout: 300)
 endif
+
+subdir('clang')
+subdir('infer')
+subdir('proof')

@@ -60,3 +60,6 @@ endforeach
 test('cores under taskset', find_program('under-taskset'),
   args: [mpi_run.full_path(), runtime_tests],
   suite: 'mpi', is_parallel: false, timeout: 150)
+
+subdir('check')
+subdir('compat')

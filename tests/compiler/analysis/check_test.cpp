@@ -171,7 +171,6 @@ TEST_CASE("one run reports several name and type errors") {
 TEST_CASE("what cannot be generated passes check, and is then refused") {
   const std::string head = file("t(k) k = 0 : V(k)\n");
   const std::vector<Mistake> mistakes = {
-      {with_head("%option `infer_outputs = on"), "not supported yet"},
       {with_head("%option termdet = `\"dynamic\""), "not supported yet"},
       {with_locals("`x = 0 .. 1"), "takes several values"},
       {with_locals("`x = [i = 0 .. 1] i"), "takes several values"},

@@ -1,0 +1,1 @@
+cpp_reader_dep = declare_dependency(sources: 'without_clang.cpp')

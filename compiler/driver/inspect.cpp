@@ -1,0 +1,24 @@
+#include "driver/inspect.hpp"
+
+#include <fmt/core.h>
+
+#include "infer/expand.hpp"
+
+namespace furl::compiler {
+
+namespace fs = std::filesystem;
+
+bool check_file(const fs::path& jdf, const AnalysisRequest& request) {
+  return analyse(read_source(jdf), request).has_value();
+}
+
+bool expand_file(const fs::path& jdf, const AnalysisRequest& request) {
+  const Source source = read_source(jdf);
+  const std::optional<Program> program = analyse(source, request);
+  if (program) fmt::print("{}", expanded_text(*program, source));
+  return program.has_value();
+}
+
+bool draw_file(const fs::path&, const AnalysisRequest&, bool) { return false; }
+
+}  // namespace furl::compiler

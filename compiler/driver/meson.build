@@ -1,0 +1,9 @@
+driver_sources = files(
+  'analyse.cpp',
+  'build.cpp',
+  'command.cpp',
+  'compile.cpp',
+  'inspect.cpp',
+  'main.cpp',
+  'nvcc.cpp',
+)

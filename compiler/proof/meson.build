@@ -1,0 +1,1 @@
+proof_dep = isl_dep
