@@ -19,6 +19,11 @@ endif
 
 runtime_sources = files(
   'core/blas_threads.cpp',
+  'core/check.cpp',
+  'core/check_edges.cpp',
+  'core/check_order.cpp',
+  'core/check_races.cpp',
+  'core/check_tasks.cpp',
   'core/configuration.cpp',
   'core/context.cpp',
   'core/engine.cpp',

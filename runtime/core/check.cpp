@@ -1,0 +1,1 @@
+// Checks the actual graph before it runs.

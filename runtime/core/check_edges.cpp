@@ -1,0 +1,1 @@
+// Follows every dependency of a checked graph.

@@ -1,0 +1,1 @@
+// Which tasks of a checked graph come before which.

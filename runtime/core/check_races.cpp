@@ -1,0 +1,1 @@
+// Finds unordered uses of the same data.

@@ -1,0 +1,1 @@
+// Numbers the tasks of a checked graph.
