@@ -8,7 +8,7 @@
 
 namespace furl::compiler {
 
-/// The text of `source` with the inferred outputs of `program` written out.
+/// The text of `source` with the inferred outputs of `program` written out, and without the option.
 std::string expanded_text(const Program& program, const Source& source);
 
 }  // namespace furl::compiler
