@@ -1,31 +1,53 @@
-// The slow, general way to ask a class about its tasks and edges, as the stall report does.
+// The slow, general way to ask a class about its tasks and edges, as the stall report and
+// FURL_CHECK do.
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+std::string region_of(const Flow& flow) {
+  const Property* const property = find_property(flow.properties, "in_place");
+  const bool is_named = property != nullptr && property->value.kind != Expr::Kind::integer;
+  return is_named ? property->value.text : "whole";
+}
+
+}  // namespace
 
 void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
-  const auto report = [&](const Dependency& dependency, const Endpoint& far,
-                          const std::string& key) {
+  const std::string slot = flow_constant(names_, class_, flow);
+  const auto edge = [&](const Dependency& dependency, const Endpoint& far, const std::string& key) {
     const TaskClass& peer = program_.classes[far.target];
-    return out_.format("$inspector.edge({{{}, {}, {}, {}}}, $rt::Key<{}>{{{}}})",
-                       flow_constant(names_, class_, flow), dependency.location.line,
-                       names_.part(peer.name.text, "class"),
+    return out_.format("$inspector.edge({{{}, {}, {}, {}}}, $rt::Key<{}>{{{}}})", slot,
+                       dependency.location.line, names_.part(peer.name.text, "class"),
                        flow_constant(names_, peer, peer.flows[far.target_flow]),
                        far.arguments.size(), key);
   };
-  if (!has_endpoint(flow, inputs, Endpoint::Kind::task)) return;
+  const auto made = [&](bool is_new) {
+    return out_.format("$inspector.made({}, {})", slot, is_new);
+  };
+  const auto single = [&](const Dependency& dependency, const Endpoint& far) {
+    if (far.kind == Kind::task) return edge(dependency, far, formulas_.arguments(far));
+    if (far.kind != Kind::collection) return made(far.kind == Kind::new_data);
+    return out_.format("$inspector.use({}, {}, {}, {}, $rt::Key<{}>{{{}}})", slot,
+                       dependency.location.line, string_literal(far.name.text),
+                       formulas_.collection(far.target), far.arguments.size(),
+                       formulas_.arguments(far));
+  };
   if (inputs && flow.access != Access::control) {
-    const auto if_task = [&](const Dependency& input, const Endpoint& far) {
-      return far.kind == Endpoint::Kind::task ? report(input, far, formulas_.arguments(far))
-                                              : "void()";
-    };
-    return out_.line("{};", choose_input(flow, if_task, "void()"));
+    const std::string none = flow.access == Access::write ? made(true) : "void()";
+    return out_.line("{};", choose_input(flow, single, none));
   }
   for (const Dependency& dependency : flow.dependencies) {
     if (dependency.is_input != inputs) continue;
-    for_each_branch(dependency, Endpoint::Kind::task, [&](const Endpoint& far) {
+    for_each_branch(dependency, Kind::task, [&](const Endpoint& far) {
       for_each_target(
-          far, [&](const std::string& key) { out_.line("{};", report(dependency, far, key)); });
+          far, [&](const std::string& key) { out_.line("{};", edge(dependency, far, key)); });
+    });
+    for_each_branch(dependency, Kind::collection, [&](const Endpoint& far) {
+      open_indices(far.indices);
+      out_.line("{};", single(dependency, far));
     });
   }
 }
@@ -46,6 +68,16 @@ void ClassWriter::write_inspect() {
       open_definitions();
       out_.line("{}", report_task);
     });
+    out_.line("return;");
+  });
+  scoped([&] {
+    open_question("flows");
+    for (const Flow* const flow : data_flows()) {
+      const bool is_untyped = flow->element_type == "void";
+      if (!is_untyped && region_of(*flow) == "whole") continue;
+      out_.line("$inspector.flow({}, $rt::Inspector::Region::{}, {});",
+                flow_constant(names_, class_, *flow), region_of(*flow), is_untyped);
+    }
     out_.line("return;");
   });
   read_key(names_.own("key"));

@@ -91,6 +91,7 @@ Configuration configure(const Settings& settings) {
           count(settings.inner_tile, "Settings::inner_tile", "FURL_INNER_TILE").value_or(512),
       .splitting = choice(settings.splitting, "FURL_SPLITTING", {"when_idle", "always", "never"},
                           Splitting::when_idle),
+      .check = flag(settings.check, "FURL_CHECK"),
   };
 }
 

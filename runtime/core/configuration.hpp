@@ -24,6 +24,7 @@ struct Configuration {
   bool gpu_only = false;
   Index inner_tile = 0;
   Splitting splitting{};
+  bool check = false;
 };
 
 Configuration configure(const Settings& settings);

@@ -22,6 +22,12 @@ std::string list_workers(const Placement& placement) {
   return text;
 }
 
+bool holds_on_any_rank(Network& network, bool condition) {
+  Index any = condition ? 1 : 0;
+  network.all_reduce(std::as_writable_bytes(std::span(&any, 1)), Combine::max_index);
+  return any != 0;
+}
+
 void print_statistics(int rank, const Statistics& done, bool has_gpus) {
   fmt::print(stderr,
              "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
@@ -54,6 +60,8 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
           on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
       table_(threads()),
       guest_(std::make_unique<Worker>(*this, 0)) {
+  // A rank that did not check would run its part of a wrong graph.
+  if (holds_on_any_rank(*network_, configuration_.check)) checker_ = std::make_unique<Checker>();
   devices_ = open_devices(*this);
   try {
     on_all_ranks([&] {
@@ -124,6 +132,7 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   refuse_after_shutdown();
   refuse_to_block_a_worker();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
+  if (checker_) checker_->check(*pool);
   // Keeps the network from finding the pool idle before its start-up is queued.
   pool->add_activity(1);
   if (network_->ranks() > 1) network_->open(*pool);
@@ -136,6 +145,7 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
 }
 
 void Engine::start_nested(Pool& pool) {
+  if (checker_) checker_->check(pool);
   pool.add_activity(1);
   offer_startup(pool, true);
 }

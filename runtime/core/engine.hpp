@@ -13,6 +13,7 @@
 #include <furl/context.hpp>
 #include <furl/detail/waiting_table.hpp>
 
+#include "core/check.hpp"
 #include "core/configuration.hpp"
 #include "core/devices.hpp"
 #include "core/frame_depot.hpp"
@@ -89,6 +90,7 @@ class Engine {
   detail::WaitingTable table_;
   Notifier notifier_;
   std::unique_ptr<Worker> guest_;
+  std::unique_ptr<Checker> checker_;  ///< Null unless graphs are to be checked.
   bool has_left_ = false;
 
   // The lock guards the pools and the statistics. The counts are written under it, and spare

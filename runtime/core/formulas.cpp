@@ -1,57 +1,85 @@
 #include "core/formulas.hpp"
 
+#include <fmt/core.h>
+
 #include "core/pool.hpp"
 
 namespace furl::core {
 namespace {
 
-using Question = detail::Inspector::Question;
-
 class Visiting final : public detail::Inspector {
  public:
-  Visiting(Question asked, const TaskVisitor& tasks, const EdgeVisitor& edges)
-      : Inspector(asked), tasks_(tasks), edges_(edges) {}
+  Visiting(Question asked, const Visitors& visitors) : Inspector(asked), visitors_(visitors) {}
 
-  void task(int owner, std::span<const Index> key) override { tasks_(owner, key); }
-  void edge(const Edge& found, std::span<const Index> key) override { edges_(found, key); }
+  void task(int owner, std::span<const Index> key) override {
+    if (visitors_.task) visitors_.task(owner, key);
+  }
+  void flow(int flow, Region region, bool is_untyped) override {
+    if (visitors_.flow) visitors_.flow(flow, region, is_untyped);
+  }
+  void edge(const Edge& found, std::span<const Index> key) override {
+    if (visitors_.edge) visitors_.edge(found, key);
+  }
+  void element(const Use& use) override {
+    if (visitors_.element) visitors_.element(use);
+  }
+  void made(int flow, bool is_new) override {
+    if (visitors_.made) visitors_.made(flow, is_new);
+  }
 
  private:
-  const TaskVisitor& tasks_;
-  const EdgeVisitor& edges_;
+  const Visitors& visitors_;
 };
-
-void ask(const detail::Graph& graph, const detail::ClassInfo& info, const Index* key,
-         Question question, const TaskVisitor& tasks, const EdgeVisitor& edges) {
-  Visiting inspector(question, tasks, edges);
-  info.inspect(graph.object.get(), inspector, key);
-}
 
 }  // namespace
 
-void for_each_task(const detail::Graph& graph, int task_class, const TaskVisitor& visit) {
-  ask(graph, graph.info->classes[task_class], nullptr, Question::tasks, visit, {});
+void ask(const detail::Graph& graph, TaskView task, Question question, const Visitors& visitors) {
+  Visiting inspector(question, visitors);
+  graph.info->classes[task.task_class].inspect(graph.object.get(), inspector, task.key.data());
 }
 
-bool exists(const detail::Graph& graph, const TaskId& task) {
+void for_each_task(const detail::Graph& graph, int task_class, const TaskVisitor& visit) {
+  ask(graph, {task_class, {}}, Question::tasks, {.task = visit});
+}
+
+bool exists(const detail::Graph& graph, TaskView task) {
   bool found = false;
-  ask(graph, graph.info->classes[task.task_class], task.key.data(), Question::exists,
-      [&](int /*owner*/, std::span<const Index> /*key*/) { found = true; }, {});
+  ask(graph, task, Question::exists,
+      {.task = [&](int /*owner*/, std::span<const Index> /*key*/) { found = true; }});
   return found;
 }
 
-void for_each_input(const detail::Graph& graph, const TaskId& task, const EdgeVisitor& visit) {
-  ask(graph, graph.info->classes[task.task_class], task.key.data(), Question::inputs, {}, visit);
+void for_each_input(const detail::Graph& graph, TaskView task, const EdgeVisitor& visit) {
+  ask(graph, task, Question::inputs, {.edge = visit});
 }
 
-void for_each_output(const detail::Graph& graph, const TaskId& task, const EdgeVisitor& visit) {
-  ask(graph, graph.info->classes[task.task_class], task.key.data(), Question::outputs, {}, visit);
+void for_each_output(const detail::Graph& graph, TaskView task, const EdgeVisitor& visit) {
+  ask(graph, task, Question::outputs, {.edge = visit});
 }
 
 Index count_inputs(const detail::TaskClass& type, const Index* key) {
   Index count = 0;
-  ask(type.pool->graph, *type.info, key, Question::inputs, {},
-      [&](const Edge& /*edge*/, std::span<const Index> /*key*/) { ++count; });
+  const TaskView task{static_cast<int>(&type - type.pool->classes.data()),
+                      {key, key + type.info->parameters}};
+  for_each_input(type.pool->graph, task,
+                 [&](const Edge& /*edge*/, std::span<const Index> /*key*/) { ++count; });
   return count;
+}
+
+std::string task_name(const detail::Graph& graph, TaskView task) {
+  return task_name(graph.info->classes[task.task_class], task.key.data());
+}
+
+std::string waiting_text(const detail::Graph& graph, TaskView task, const Edge& input,
+                         std::span<const Index> producer_key) {
+  return fmt::format("{} waits on flow {} for {}", task_name(graph, task),
+                     graph.info->classes[task.task_class].flows[input.flow].name,
+                     task_name(graph, {input.peer_class, producer_key}));
+}
+
+std::string unsent_text(const detail::Graph& graph, const Edge& input) {
+  const detail::FlowInfo& flow = graph.info->classes[input.peer_class].flows[input.peer_flow];
+  return fmt::format("whose flow {} on line {} does not send to it", flow.name, flow.line);
 }
 
 }  // namespace furl::core

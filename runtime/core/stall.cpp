@@ -60,12 +60,6 @@ class Investigation {
 
  private:
   [[nodiscard]] int rank() const { return pool_.engine.network().rank(); }
-  [[nodiscard]] const detail::ClassInfo& info(const TaskId& task) const {
-    return graph_.info->classes[task.task_class];
-  }
-  [[nodiscard]] std::string name(const TaskId& task) const {
-    return task_name(info(task), task.key.data());
-  }
 
   void search(const std::function<void()>& steps) {
     if (found_ || pool_.is_complete()) return;
@@ -83,9 +77,9 @@ class Investigation {
 
   [[noreturn]] void report(Kind kind, const TaskId& task, const Input& input,
                            const std::string& why) {
-    found_ = {kind, fmt::format("{}:{}: the graph is stuck: {} waits on flow {} for {}, {}",
-                                graph_.info->file, input.edge.line, name(task),
-                                info(task).flows[input.edge.flow].name, name(input.producer), why)};
+    found_ = {kind,
+              fmt::format("{}:{}: the graph is stuck: {}, {}", graph_.info->file, input.edge.line,
+                          waiting_text(graph_, task, input.edge, input.producer.key), why)};
     throw Stop{};
   }
 
@@ -138,9 +132,7 @@ class Investigation {
                         edge.flow == input.edge.peer_flow && std::ranges::equal(key, task.key));
       });
       if (sent) continue;
-      const detail::FlowInfo& flow = info(input.producer).flows[input.edge.peer_flow];
-      report(Kind::broken_edge, task, input,
-             fmt::format("whose flow {} on line {} does not send to it", flow.name, flow.line));
+      report(Kind::broken_edge, task, input, unsent_text(graph_, input.edge));
     }
   }
 

@@ -44,6 +44,8 @@ struct Settings {
   std::optional<Index> inner_tile{};
   /// FURL_SPLITTING; when_idle, that is, when cores would otherwise idle.
   std::optional<Splitting> splitting{};
+  /// Check each graph's edges and races before it runs, if any rank says so. FURL_CHECK; off.
+  std::optional<bool> check{};
 };
 
 }  // namespace furl

@@ -77,15 +77,21 @@ class Startup {
   Coroutine coroutine_;
 };
 
+struct Element;
+
 /// Reads a graph's formulas without running it. This is the slow, general way in.
 class Inspector {
  public:
   enum class Question {
     tasks,    ///< task() for each task of the class, on all ranks
+    flows,    ///< flow() for each data flow that is untyped or names a region
     exists,   ///< task() if the key names a task
-    inputs,   ///< edge() for each task that the key's task waits for
-    outputs,  ///< edge() for each task that it sends to
+    inputs,   ///< edge(), element() or made() for each input of the key's task that applies
+    outputs,  ///< edge() or element() for each of its outputs that does
   };
+
+  /// The part of a tile that a body touches.
+  enum class Region { whole, upper, lower };
 
   struct Edge {
     int flow;
@@ -94,14 +100,51 @@ class Inspector {
     int peer_flow;
   };
 
+  /// `<- A(i, j)` or `-> A(i, j)`. The collection is asked nothing until the inspector wants it.
+  struct Use {
+    int flow;
+    int line;
+    const char* name;
+    std::span<const Index> indices;
+    const void* collection;
+    int (*rank_of)(const Use&);
+    Element& (*element)(const Use&);
+  };
+
   explicit Inspector(Question asked) : question(asked) {}
   virtual void task(int owner, std::span<const Index> key) = 0;
+  virtual void flow(int flow, Region region, bool is_untyped) = 0;
   virtual void edge(const Edge& edge, std::span<const Index> peer_key) = 0;
+  virtual void element(const Use& use) = 0;
+  /// `<- NEW`, or else `<- NULL`.
+  virtual void made(int flow, bool is_new) = 0;
+
+  /// Calls element(). Out of line, so that it is compiled once for each type of collection.
+  template <typename C, std::size_t N>
+  [[gnu::cold, gnu::noinline]] void use(int flow, int line, const char* name, const C& source,
+                                        const std::array<Index, N>& indices) {
+    using Ask = Asking<C, std::make_index_sequence<N>>;
+    element({flow, line, name, indices, &source, Ask::rank_of, Ask::element});
+  }
 
   const Question question;
 
  protected:
   ~Inspector() = default;
+
+ private:
+  template <typename C, typename Dimensions>
+  struct Asking;
+
+  template <typename C, std::size_t... D>
+  struct Asking<C, std::index_sequence<D...>> {
+    [[gnu::cold]] static int rank_of(const Use& use) {
+      return static_cast<const C*>(use.collection)->rank_of(use.indices[D]...);
+    }
+    [[gnu::cold]] static Element& element(const Use& use) {
+      return static_cast<const C*>(use.collection)->element(use.indices[D]...);
+    }
+  };
 };
 
 }  // namespace furl::detail
