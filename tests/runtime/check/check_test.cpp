@@ -70,6 +70,8 @@ constexpr Index random_tasks = 600;
 bool draw_at_random(Drawing& drawing, Index elements, unsigned seed, Index left_out) {
   std::mt19937 random(seed);
   const auto below = [&](Index limit) { return static_cast<Index>(random()) % limit; };
+  // Repeated edges use up a short search, so that the paths are left to the sweeps.
+  const std::size_t repeats = seed % 8 == 0 ? 40 : 1;
   std::vector<std::bitset<random_tasks>> ancestors(random_tasks);
   bool has_race = false;
   for (Index task = 0; task < random_tasks; ++task) {
@@ -77,7 +79,7 @@ bool draw_at_random(Drawing& drawing, Index elements, unsigned seed, Index left_
     const bool writes = below(3) == 0;
     std::vector<Index> before;
     const auto wait_for = [&](Index earlier) {
-      before.push_back(earlier);
+      before.insert(before.end(), repeats, earlier);
       (ancestors[task] |= ancestors[earlier]).set(earlier);
     };
     const auto is_unordered = [&](Index earlier) {
