@@ -9,6 +9,9 @@
 namespace furl::compiler::infer {
 namespace {
 
+/// Each comparison is a question to isl, and a flow may have hundreds of outputs.
+constexpr std::ptrdiff_t most_compared = 8;
+
 // A range in one branch would keep the other from taking over the hold.
 bool may_join(const Dependency& output) {
   const Endpoint& target = output.endpoint;
@@ -35,10 +38,11 @@ void join_opposites(std::vector<Dependency>& outputs, const TaskClass& sender,
                     const Program& program) {
   for (auto first = outputs.begin(); first != outputs.end(); ++first) {
     if (!may_join(*first)) continue;
-    const auto second = std::find_if(first + 1, outputs.end(), [&](const Dependency& other) {
+    const auto end = first + std::min(outputs.end() - first, most_compared);
+    const auto second = std::find_if(first + 1, end, [&](const Dependency& other) {
       return may_join(other) && are_opposite(*first->guard, *other.guard, sender, program);
     });
-    if (second == outputs.end()) continue;
+    if (second == end) continue;
     if (clumsiness(*second->guard) < clumsiness(*first->guard)) std::swap(*first, *second);
     first->otherwise = std::move(second->endpoint);
     outputs.erase(second);

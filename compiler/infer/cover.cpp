@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "infer/conditions.hpp"
 #include "infer/formula.hpp"
 #include "infer/from_isl.hpp"
 
@@ -11,11 +12,6 @@ namespace furl::compiler::infer {
 namespace {
 
 using Ids = std::vector<std::string>;
-
-isl::set required(const AffineScope::Set& set) {
-  if (!set) throw TooIntricate{};
-  return *set;
-}
 
 /// `value` in one piece, if one of its pieces will do for all.
 isl::pw_aff simplest(const isl::pw_aff& value) {
@@ -144,31 +140,8 @@ class Sweeper {
     std::erase(open_, id);
   }
 
-  /// Conditions that leave just `wanted` of `known`, none of them needless.
-  [[nodiscard]] std::vector<Expr> conditions_for(const isl::set& wanted,
-                                                 const isl::set& known) const {
-    if (known.is_subset(wanted)) return {};
-    Expr whole = draft_condition(wanted, known);
-    if (size_of(whole) > simple_size) {
-      Expr other = opposite(draft_condition(known.subtract(wanted).coalesce(), known));
-      if (size_of(other) < size_of(whole)) whole = std::move(other);
-    }
-    const isl::set expected = wanted.intersect(known);
-    const auto is_exact = [&](const Expr& guard) {
-      return required(drafts_.condition(guard)).intersect(known).is_equal(expected);
-    };
-    if (!is_exact(whole)) throw TooIntricate{};
-    std::vector<Expr> conditions = split(whole, Operator::logical_and);
-    for (std::ptrdiff_t i = std::ssize(conditions) - 1; i >= 0 && conditions.size() > 1; --i) {
-      std::vector<Expr> fewer = conditions;
-      fewer.erase(fewer.begin() + i);
-      if (is_exact(*chain(fewer, Operator::logical_and))) conditions = std::move(fewer);
-    }
-    return conditions;
-  }
-
   void add_conditions(const isl::set& wanted, const isl::set& known) {
-    for (Expr& condition : conditions_for(wanted, known)) {
+    for (Expr& condition : conditions_for(drafts_, wanted, known)) {
       sweep_.conditions.push_back(std::move(condition));
     }
   }
@@ -198,8 +171,6 @@ class Sweeper {
     if (has_holes_ && !sweep_.conditions.empty()) throw TooIntricate{};
     return true;
   }
-
-  static constexpr int simple_size = 5;  // As in `j == k+1`.
 
   const EdgeModel& model_;
   AffineScope drafts_;

@@ -13,6 +13,12 @@ namespace furl::compiler::infer {
 /// Thrown where the answer is affine, but too large to be found or written.
 struct TooIntricate {};
 
+/// For what a draft means, which is affine unless its numbers are huge.
+inline isl::set required(const AffineScope::Set& set) {
+  if (!set) throw TooIntricate{};
+  return *set;
+}
+
 /// A parameter of isl: a variable, or else a size, which is a formula of the globals alone.
 struct Symbol {
   std::string id;
