@@ -63,7 +63,7 @@ class Editor {
     } else if (first != nullptr) {
       insert(begin_of(first->location), outputs[0] + rest + margin);
     } else {
-      insert(end, " " + outputs[0]);
+      overwrite_blanks(end, " " + outputs[0]);
       insert(after_comment(end), rest);
     }
   }
@@ -87,6 +87,12 @@ class Editor {
   void insert(std::size_t at, const std::string& text) {
     edits_[at].end = at;
     edits_[at].text += text;
+  }
+
+  /// Inserts, and keeps what follows in its column if there is room.
+  void overwrite_blanks(std::size_t at, const std::string& text) {
+    insert(at, text);
+    if (text_.find_first_not_of(' ', at) > at + text.size()) edits_[at].end += text.size();
   }
 
   [[nodiscard]] std::size_t begin_of(const Location& at) const {

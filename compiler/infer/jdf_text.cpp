@@ -40,6 +40,10 @@ std::string binary_text(const Expr& expr) {
     if (!is_binary(expr.operands[0], expr.op)) left = Binding::comparison;
     right = is_binary(expr.operands[1], expr.op) ? binding_of(expr) : Binding::comparison;
   }
+  if (binding_of(expr) == Binding::sum) {  // Or `a % 8-b` would mislead.
+    if (is_binary(expr.operands[0], Operator::remainder)) left = Binding::operand;
+    if (is_binary(expr.operands[1], Operator::remainder)) right = Binding::operand;
+  }
   return enclosed(expr.operands[0], left) + symbols.at(static_cast<std::size_t>(expr.op)) +
          enclosed(expr.operands[1], right);
 }
