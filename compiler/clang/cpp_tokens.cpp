@@ -40,11 +40,9 @@ std::size_t token_length(std::string_view code) {
   }
   if (is_word_character(code[0])) return word_length(code);
   if (code[0] == '"' || code[0] == '\'') return quoted_length(code);
+  if (code.size() < 2 || std::ispunct(static_cast<unsigned char>(code[1])) == 0) return 1;
   constexpr std::string_view pairs = "-> :: ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ";
-  for (std::size_t i = 0; i < pairs.size(); i += 3) {
-    if (code.starts_with(pairs.substr(i, 2))) return 2;
-  }
-  return 1;
+  return pairs.find(code.substr(0, 2)) != std::string_view::npos ? 2 : 1;
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ struct Findings {
   /// Names are as C++ spells them, and an index counts as a local. A `string` without text stands
   /// for the whole formula.
   std::map<std::size_t, Expr> formulas;
-  /// Which of its parameters each body names, once its macros are expanded.
+  /// The names in each body, once its macros are expanded.
   std::map<std::size_t, std::set<std::string>> mentions;
   std::vector<Write> writes;
   /// What the formulas use without a declaration.

@@ -12,6 +12,9 @@
 namespace furl::compiler {
 namespace {
 
+// The reader limits its own time. This limits that of the work around it.
+constexpr std::size_t max_source_kibibytes = 512;
+
 std::vector<std::string> remarks_on(const Findings& findings) {
   std::vector<std::string> remarks;
   const auto remark = [&](const std::set<std::string>& names, std::string_view guess) {
@@ -30,6 +33,10 @@ std::vector<std::string> remarks_on(const Findings& findings) {
 std::vector<std::string> read_cpp(Program& program, const Source& source,
                                   const std::vector<std::string>& flags, Diagnostics& diagnostics) {
   if (diagnostics.has_errors()) return {};
+  if (source.text.size() > max_source_kibibytes * 1024) {
+    return {fmt::format("Clang read neither inline C nor bodies: the file is over {} KiB",
+                        max_source_kibibytes)};
+  }
   const Snippets snippets = find_snippets(program);
   const std::vector<ClassBody> bodies = bodies_to_read(program);
   if (snippets.all.empty() && bodies.empty()) return {};

@@ -51,8 +51,10 @@ class Conditions : public clang::PPCallbacks {
               const clang::MacroDefinition&) override {
     const llvm::StringRef name = token.getIdentifierInfo()->getName();
     // A header's guard may also give a default, which is in doubt itself.
-    if (is_at_file_start_ && !is_settled(name)) doubtful_macros_.emplace(name);
-    open(!is_at_file_start_ && !is_settled(name) && extreme_named(name).empty());
+    const Words next = tokens_after(token.getLocation(), preprocessor_.getSourceManager());
+    const bool is_guard = is_at_file_start_ && next[1] == "define" && next[2] == name.str();
+    if (is_guard && !is_settled(name)) doubtful_macros_.emplace(name);
+    open(!is_guard && !is_settled(name) && extreme_named(name).empty());
   }
 
   void Endif(clang::SourceLocation end, clang::SourceLocation start) override {

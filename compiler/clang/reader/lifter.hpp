@@ -92,7 +92,8 @@ class Lifter {
     if (type->isUnsignedIntegerType() && context_.getIntWidth(type) == 64) return {};
     std::string text = transcript_.spelling(code);
     // Equal texts must have equal values, and a conversion has no tokens of its own.
-    if (llvm::isa<clang::ImplicitCastExpr>(expression)) {
+    if (const auto* conversion = llvm::dyn_cast<clang::ImplicitCastExpr>(&expression)) {
+      if (conversion->isPartOfExplicitCast()) return {};
       text = "( " + type.getAsString(context_.getPrintingPolicy()) + " ) ( " + text + " )";
     }
     return leaf(Expr::Kind::string, text, scope_of(code));

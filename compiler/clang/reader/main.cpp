@@ -59,11 +59,12 @@ class Reader : public clang::SemaConsumer {
   }
 
   void read_body(const clang::FunctionDecl& body, std::size_t number) {
-    for (const Transcript::Entry& entry : transcript_.within(body.getBody()->getSourceRange())) {
+    const Transcript::Entries code = transcript_.within(body.getBody()->getSourceRange());
+    for (const Transcript::Entry& entry : code) {
       if (entry.token.is(clang::tok::identifier)) findings_.mentions[number].emplace(entry.word());
     }
     const clang::SourceManager& sources = body.getASTContext().getSourceManager();
-    for (const auto& [flow, range] : WriteFinder(body).find()) {
+    for (const auto& [flow, range] : WriteFinder(body, code).find()) {
       const clang::CharSourceRange written = clang::Lexer::getAsCharRange(
           sources.getExpansionRange(range), sources, body.getASTContext().getLangOpts());
       if (written.isInvalid() || !sources.isWrittenInMainFile(written.getBegin())) continue;
@@ -100,7 +101,7 @@ void limit_resources() {
   for (const int timer : {SIGALRM, SIGPROF}) std::signal(timer, SIG_DFL);
   const itimerval processor_time{.it_interval = {}, .it_value = {.tv_sec = 1, .tv_usec = 0}};
   setitimer(ITIMER_PROF, &processor_time, nullptr);
-  alarm(4);
+  alarm(3);
   const rlimit memory{.rlim_cur = rlim_t{2} << 30, .rlim_max = rlim_t{2} << 30};
   setrlimit(RLIMIT_DATA, &memory);
   const rlimit no_core{};

@@ -32,6 +32,14 @@ inline bool is_unknown(clang::QualType type) {
   return record != nullptr && record->getName() == unit_names::unknown_type;
 }
 
+/// What is written after a token: at least four more, some perhaps empty.
+inline Words tokens_after(clang::SourceLocation token, const clang::SourceManager& sources) {
+  const char* const text = sources.getCharacterData(sources.getSpellingLoc(token));
+  Words tokens = cpp_tokens({text, strnlen(text, 200)});
+  tokens.resize(std::max<std::size_t>(tokens.size(), 5));
+  return {tokens.begin() + 1, tokens.end()};
+}
+
 class StandIns : public clang::ExternalSemaSource {
  public:
   explicit StandIns(clang::ASTContext& context) : context_(context) {}
@@ -44,7 +52,7 @@ class StandIns : public clang::ExternalSemaSource {
         result.getNameLoc().isInvalid()) {
       return false;
     }
-    const Words next = tokens_after(result.getNameLoc());
+    const Words next = tokens_after(result.getNameLoc(), context_.getSourceManager());
     const std::string extreme = next[0] == "(" ? extreme_named(name->getName()) : "";
     if (!extreme.empty()) extremes.insert(name->getName().str());
     if (!extreme.empty() || (name->getName() != "min" && name->getName() != "max")) {
@@ -63,15 +71,6 @@ class StandIns : public clang::ExternalSemaSource {
   [[nodiscard]] Declaration* find(const char* name) const {
     const auto found = context_.getTranslationUnitDecl()->lookup(&context_.Idents.get(name));
     return found.template find_first<Declaration>();
-  }
-
-  /// At least four, some perhaps empty.
-  [[nodiscard]] Words tokens_after(clang::SourceLocation name) const {
-    const clang::SourceManager& sources = context_.getSourceManager();
-    const char* const text = sources.getCharacterData(sources.getSpellingLoc(name));
-    Words tokens = cpp_tokens({text, strnlen(text, 120)});
-    tokens.resize(std::max<std::size_t>(tokens.size(), 5));
-    return {tokens.begin() + 1, tokens.end()};
   }
 
   /// A wrong guess ends in a syntax error, and so in code that is not trusted.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clang/reader/effects.hpp"
+#include "clang/reader/transcript.hpp"
 
 namespace furl::compiler::reader {
 
@@ -19,11 +20,19 @@ class WriteFinder {
     clang::SourceRange range;
   };
 
-  explicit WriteFinder(const clang::FunctionDecl& body) : body_(body) {
+  /// `code` is the body's.
+  WriteFinder(const clang::FunctionDecl& body, Transcript::Entries code) : body_(body) {
     any_part(body.getBody(), [&](const clang::Stmt& node) {
       note_values(node);
       return false;
     });
+    for (std::size_t i = 1; i + 1 < code.size(); ++i) {
+      const bool may_change =
+          code[i - 1].token.is(clang::tok::amp) || code[i + 1].token.is(clang::tok::equal);
+      if (may_change && !names_in_tree_.contains(code[i].token.getLocation())) {
+        changed_in_lost_code_.insert(code[i].word());
+      }
+    }
   }
 
   /// The first for each flow.
@@ -44,8 +53,12 @@ class WriteFinder {
  private:
   /// Notes each value that a variable is given. Null stands for one that is out of sight.
   void note_values(const clang::Stmt& node) {
+    if (llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(node)) {
+      names_in_tree_.insert(node.getEndLoc());
+    }
     if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&node)) {
       for (const clang::Decl* declaration : declarations->decls()) {
+        names_in_tree_.insert(declaration->getLocation());
         const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
         if (variable != nullptr && variable->hasInit()) give(variable, variable->getInit());
       }
@@ -154,6 +167,7 @@ class WriteFinder {
   /// The one flow to which all the values of a pointer or a reference lead, or null.
   Flow source_of(const clang::VarDecl& variable) {
     if (const auto known = sources_.find(&variable); known != sources_.end()) return known->second;
+    if (changed_in_lost_code_.contains(variable.getName())) return nullptr;
     Flow& source = sources_[&variable];
     if (llvm::is_contained(body_.parameters(), &variable)) {
       source = llvm::cast<clang::ParmVarDecl>(&variable);
@@ -173,6 +187,9 @@ class WriteFinder {
   const clang::FunctionDecl& body_;
   std::map<const clang::VarDecl*, std::vector<const clang::Expr*>> values_;
   std::map<const clang::VarDecl*, Flow> sources_;
+  std::set<clang::SourceLocation> names_in_tree_;
+  /// By statements that Clang has dropped for their errors.
+  std::set<llvm::StringRef> changed_in_lost_code_;
 };
 
 }  // namespace furl::compiler::reader
