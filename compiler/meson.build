@@ -16,6 +16,9 @@ if mpi_dep.found() and mpi_wrapper.found()
   build_flags += run_command(mpi_wrapper, '--showme:compile', check: false).stdout().split()
   build_libraries += run_command(mpi_wrapper, '--showme:link', check: false).stdout().split()
 endif
+if not mpi_dep.found()
+  build_flags += '-DFURL_NO_MPI'
+endif
 if get_option('b_sanitize') != 'none'
   build_flags += '-fsanitize=' + get_option('b_sanitize')
 endif

@@ -108,3 +108,5 @@ furl_cuda_dep = declare_dependency(
 furl_private_dep = declare_dependency(
   dependencies: [furl_dep, fmt_dep], include_directories: furl_private_include,
   compile_args: cpp.get_supported_arguments('-Wno-tsan'))
+
+subdir('compat')

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "analysis/declarations.hpp"
+#include "analysis/interface.hpp"
 #include "analysis/passes.hpp"
 #include "analysis/tree.hpp"
 
@@ -39,7 +40,9 @@ const Property* find_hook(const Body& body) {
   return nullptr;
 }
 
-bool should_compile(const Body& body, const TaskClass& task_class, Diagnostics& diagnostics) {
+bool should_compile(const Body& body, const TaskClass& task_class, const Program& program,
+                    Diagnostics& diagnostics) {
+  if (is_for_parsec_devices(body, program)) return false;
   if (body.type == BodyType::hip || body.type == BodyType::level_zero) return false;
   const std::string type(type_names()[static_cast<std::size_t>(body.type)]);
   if (const Body* const first = find_body(task_class, body.type)) {
@@ -60,7 +63,7 @@ bool should_compile(const Body& body, const TaskClass& task_class, Diagnostics& 
   return false;
 }
 
-void resolve_class(TaskClass& task_class, Diagnostics& diagnostics) {
+void resolve_class(TaskClass& task_class, const Program& program, Diagnostics& diagnostics) {
   bool knows_all_types = true;
   for (Body& body : task_class.bodies) {
     warn_of_misspelt(body.properties,
@@ -74,7 +77,7 @@ void resolve_class(TaskClass& task_class, Diagnostics& diagnostics) {
     if (device != nullptr && (type == BodyType::cpu || type == BodyType::recursive)) {
       diagnostics.warning(device->name.location, "'device' is ignored without 'type = CUDA'");
     }
-    body.is_compiled = type && should_compile(body, task_class, diagnostics);
+    body.is_compiled = type && should_compile(body, task_class, program, diagnostics);
   }
   const Body* const recursive = find_body(task_class, BodyType::recursive);
   if (recursive != nullptr && knows_all_types && find_body(task_class, BodyType::cpu) == nullptr) {
@@ -88,7 +91,7 @@ void resolve_class(TaskClass& task_class, Diagnostics& diagnostics) {
 }  // namespace
 
 void resolve_bodies(Program& program, Diagnostics& diagnostics) {
-  for (TaskClass& task_class : program.classes) resolve_class(task_class, diagnostics);
+  for (TaskClass& task_class : program.classes) resolve_class(task_class, program, diagnostics);
 }
 
 }  // namespace furl::compiler

@@ -1,4 +1,5 @@
 // Visits every formula of a file with the names that are in sight there.
+#include "analysis/interface.hpp"
 #include "analysis/passes.hpp"
 #include "analysis/resolver.hpp"
 #include "analysis/tree.hpp"
@@ -17,7 +18,19 @@ void resolve_endpoint(Endpoint& endpoint, Resolver scope, bool may_range) {
   }
 }
 
+// A dependency has one shape for all its bracket indices.
+void resolve_shapes(Dependency& dependency, const Resolver& scope) {
+  for (Property& property : dependency.properties) {
+    const std::string& name = property.name.text;
+    if (name == "count" && has_endpoint(dependency, Endpoint::Kind::new_data)) continue;
+    if (is_of_shape(name) && (name.starts_with("count") || name.starts_with("displ"))) {
+      scope.value(property.value);
+    }
+  }
+}
+
 void resolve_dependency(Dependency& dependency, Access access, Resolver scope) {
+  if (access != Access::control) resolve_shapes(dependency, scope);
   scope.add_indices(dependency.indices);
   if (dependency.guard) scope.value(*dependency.guard);
   for (Endpoint* endpoint : endpoints_of(dependency)) {

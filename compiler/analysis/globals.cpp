@@ -112,7 +112,7 @@ void resolve_use(Endpoint& use, Program& program, Diagnostics& diagnostics) {
   if (global.dimensions == 0) {
     global.dimensions =
         type.dimensions > 0 ? type.dimensions : static_cast<int>(use.arguments.size());
-    global.untyped = global.type.empty() || type.kind == CppType::Kind::parsec;
+    global.untyped = program.is_c || global.type.empty() || type.kind == CppType::Kind::parsec;
   }
   if (static_cast<int>(use.arguments.size()) == global.dimensions) return;
   diagnostics.error(use.location,
@@ -137,7 +137,8 @@ void resolve_globals(Program& program, Diagnostics& diagnostics) {
   for (Global& global : program.globals) {
     check_not_template_parameter("global", global.name, program, diagnostics);
     if (!global.type.empty()) continue;
-    global.type = global.untyped ? "parsec_data_collection_t*" : "furl::Index";
+    const char* const integer = program.is_c ? "int" : "furl::Index";
+    global.type = global.untyped ? "parsec_data_collection_t*" : integer;
   }
 }
 

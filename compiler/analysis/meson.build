@@ -1,5 +1,6 @@
 analysis_library = static_library('furlc_analysis',
-  'bodies.cpp', 'check.cpp', 'classes.cpp', 'cpp_type.cpp', 'declarations.cpp', 'edges.cpp',
+  'bodies.cpp', 'c_text.cpp', 'interface.cpp',
+  'check.cpp', 'classes.cpp', 'cpp_type.cpp', 'declarations.cpp', 'edges.cpp',
   'flow_types.cpp', 'flows.cpp', 'formulas.cpp', 'globals.cpp', 'options.cpp', 'remote_reads.cpp',
   'resolver.cpp', 'supported.cpp',
   dependencies: syntax_dep, override_options: front_end_options)

@@ -5,15 +5,16 @@
 
 #include "analysis/cpp_type.hpp"
 #include "analysis/declarations.hpp"
+#include "analysis/interface.hpp"
 #include "analysis/passes.hpp"
 
 namespace furl::compiler {
 namespace {
 
 void check_option_names(const Properties& options, Diagnostics& diagnostics) {
-  const Words known = {
-      "name",    "template",          "instantiate",          "infer_outputs",
-      "termdet", "nb_local_tasks_fn", "no_taskpool_instance", "PARSEC_ARENA_STRUT"};
+  const Words known = {"name",    "template",          "instantiate",          "infer_outputs",
+                       "termdet", "nb_local_tasks_fn", "no_taskpool_instance", "PARSEC_ARENA_STRUT",
+                       "dynamic"};
   for (const Property& option : options) {
     const Name& name = option.name;
     if (!contains(known, name.text)) {
@@ -137,6 +138,7 @@ void resolve_instantiations(Program& program, Diagnostics& diagnostics) {
 void resolve_options(Program& program, const Source& source, Diagnostics& diagnostics) {
   check_option_names(program.options, diagnostics);
   check_termination(program.options, diagnostics);
+  resolve_interface(program, source);
   read_switch(program.options, "infer_outputs", diagnostics);
   resolve_name(program, source, diagnostics);
   if (resolve_template(program, diagnostics)) resolve_instantiations(program, diagnostics);

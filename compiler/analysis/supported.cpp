@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include "analysis/check.hpp"
+#include "analysis/cpp_type.hpp"
 #include "analysis/declarations.hpp"
+#include "analysis/interface.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -19,12 +21,25 @@ void note_ignored(const Properties& properties, const Words& hooks, Diagnostics&
 }
 
 void check_options(const Program& program, Diagnostics& diagnostics) {
-  const Property* termination = find_property(program.options, "termdet");
-  if (termination != nullptr && word_of(termination->value) != "local") {
-    diagnostics.error(termination->value.location,
-                      "this kind of termination is not supported yet: a graph ends when all the "
-                      "tasks that its formulas define have run");
+  if (program.ending == Ending::counted || program.is_c) return;
+  const Property* option = find_property(program.options, "termdet");
+  if (option == nullptr) option = find_property(program.options, "dynamic");
+  if (program.ending == Ending::triggered) {
+    diagnostics.error(option->value.location,
+                      "only PaRSEC's C interface lets a task end its graph; with \"dynamic\", a "
+                      "graph ends when it has no task left to run");
+  } else if (has_cuda_body(program)) {
+    diagnostics.error(option->value.location,
+                      "a graph with a CUDA body cannot end dynamically: its tasks must be counted");
   }
+}
+
+void check_global(const Global& global, Diagnostics& diagnostics) {
+  if (!global.initial || global.hidden) return;
+  diagnostics.warning(global.name.location,
+                      fmt::format("as in PaRSEC, '{}' is an argument, but its default replaces "
+                                  "what is passed; is 'hidden' missing?",
+                                  global.name.text));
 }
 
 void check_definition(const Definition& definition, Diagnostics& diagnostics) {
@@ -38,21 +53,11 @@ void check_definition(const Definition& definition, Diagnostics& diagnostics) {
                                 definition.name.text));
 }
 
-/// `type_remote` does not: it only lets PaRSEC send less, and Furl sends the whole tile.
-bool reshapes(const Property& property, bool on_new) {
-  const std::string& name = property.name.text;
-  if (name == "type" || name == "type_data") return word_of(property.value) != "DEFAULT";
-  if (name == "count") return !on_new;
-  return contains({"layout", "layout_remote", "layout_data", "count_remote", "count_data", "displ",
-                   "displ_remote", "displ_data"},
-                  name);
-}
-
 void check_dependency(const Dependency& dependency, const Flow& flow, Diagnostics& diagnostics) {
   if (flow.access == Access::control) return;
   const bool on_new = has_endpoint(dependency, Endpoint::Kind::new_data);
   for (const Property& property : dependency.properties) {
-    if (!reshapes(property, on_new)) continue;
+    if (!reshapes(property, dependency)) continue;
     const Name& name = property.name;
     diagnostics.error(
         name.location,
@@ -60,13 +65,29 @@ void check_dependency(const Dependency& dependency, const Flow& flow, Diagnostic
             ? fmt::format("the type of new data goes after the flow's name, as in "
                           "'{} [type = double]', and its size after NEW, as in '[rows = 8]'",
                           flow.name.text)
-            : fmt::format("'{}' on a dependency reshapes the data, which is not supported yet",
+            : fmt::format("'{}' on a dependency reshapes the data by PaRSEC's datatypes, "
+                          "which a graph for Furl's C++ interface does not have",
                           name.text));
     return;
   }
 }
 
-void check_bodies(const TaskClass& task_class, Diagnostics& diagnostics) {
+// The C compiler's complaint would point into generated code.
+void check_type_names(const Dependency& dependency, Diagnostics& diagnostics) {
+  for (const Property& property : dependency.properties) {
+    const std::string& name = property.name.text;
+    if (!is_of_shape(name) || property.value.kind == Expr::Kind::code) continue;
+    const std::optional<std::string> word = word_of(property.value);
+    const bool is_bad = name.starts_with("type") ? !is_identifier(word.value_or(""))
+                                                 : name.starts_with("layout") && !word;
+    if (is_bad) {
+      diagnostics.error(property.value.location,
+                        fmt::format("'{}' must be a name or inline C", name));
+    }
+  }
+}
+
+void check_bodies(const TaskClass& task_class, const Program& program, Diagnostics& diagnostics) {
   const Body* const body = find_body(task_class, BodyType::cpu);
   if (body == nullptr) {
     if (find_body(task_class, BodyType::cuda) != nullptr) return;
@@ -75,10 +96,23 @@ void check_bodies(const TaskClass& task_class, Diagnostics& diagnostics) {
                                   task_class.name.text));
     return;
   }
+  for (const Body& other : task_class.bodies) {
+    if (!is_for_parsec_devices(other, program)) continue;
+    diagnostics.note(other.location,
+                     "this body is left out, since it is written for PaRSEC's devices: the CPU "
+                     "body runs instead");
+  }
   for (const Property& property : body->properties) {
     if (!contains({"evaluate", "dyld"}, property.name.text)) continue;
-    diagnostics.error(property.name.location,
-                      fmt::format("'{}' on a CPU body is not supported yet", property.name.text));
+    if (!program.is_c) {
+      diagnostics.error(
+          property.name.location,
+          fmt::format("'{}' on a CPU body needs PaRSEC's C interface", property.name.text));
+    } else if (!word_of(property.value) &&
+               (property.name.text == "dyld" || property.value.kind != Expr::Kind::code)) {
+      diagnostics.error(property.value.location,
+                        fmt::format("'{}' must name a function", property.name.text));
+    }
   }
 }
 
@@ -86,7 +120,12 @@ void check_bodies(const TaskClass& task_class, Diagnostics& diagnostics) {
 
 void check_supported(const Program& program, Diagnostics& diagnostics) {
   if (diagnostics.has_errors()) return;
-  note_ignored(program.options, {"nb_local_tasks_fn", "no_taskpool_instance"}, diagnostics);
+  note_ignored(program.options, {"nb_local_tasks_fn"}, diagnostics);
+  if (program.is_c) {
+    for (const Global& global : program.globals) check_global(global, diagnostics);
+  } else {
+    note_ignored(program.options, {"no_taskpool_instance"}, diagnostics);
+  }
   check_options(program, diagnostics);
   for (const TaskClass& task_class : program.classes) {
     note_ignored(task_class.properties,
@@ -98,10 +137,11 @@ void check_supported(const Program& program, Diagnostics& diagnostics) {
     }
     for (const Flow& flow : task_class.flows) {
       for (const Dependency& dependency : flow.dependencies) {
-        check_dependency(dependency, flow, diagnostics);
+        program.is_c ? check_type_names(dependency, diagnostics)
+                     : check_dependency(dependency, flow, diagnostics);
       }
     }
-    check_bodies(task_class, diagnostics);
+    check_bodies(task_class, program, diagnostics);
   }
 }
 

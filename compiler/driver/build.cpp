@@ -3,15 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <fstream>
 #include <iterator>
 #include <set>
+#include <sstream>
 #include <system_error>
 
+#include "analysis/interface.hpp"
 #include "build_config.hpp"
 #include "driver/command.hpp"
 #include "driver/compile.hpp"
 #include "driver/nvcc.hpp"
+#include "driver/toolchain.hpp"
+#include "syntax/spelling.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -20,42 +24,9 @@ namespace fs = std::filesystem;
 
 constexpr bool has_cuda = *config::nvcc != '\0';
 
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string pattern = fs::temp_directory_path() / "furlc-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
-    }
-    path = pattern;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
-// The dense library comes first, as it needs the runtime, and is left out if it was not built.
-void add_furl(Command& command) {
-  const fs::path here = fs::canonical("/proc/self/exe").parent_path();
-  const bool is_installed = !fs::exists(here / "build_config.hpp");
-  for (const auto& [component, library] :
-       {std::pair("dplasma-like", "libfurl_la.so"), std::pair("runtime", "libfurl.so")}) {
-    const fs::path headers = is_installed ? here / config::include_folder
-                                          : fs::path(config::source_tree) / component / "include";
-    const fs::path folder = is_installed ? here / config::library_folder : here / ".." / component;
-    if (!fs::exists(folder / library) && component == std::string_view("dplasma-like")) continue;
-    command.insert(command.end(), {"-isystem", headers, folder / library, "-Xlinker", "-rpath",
-                                   "-Xlinker", folder.lexically_normal()});
-  }
-}
-
 struct Sources {
   Command include_flags;
+  std::vector<fs::path> for_cc;
   std::vector<fs::path> for_cxx;
   std::vector<fs::path> for_nvcc;
 };
@@ -101,22 +72,45 @@ bool leaves_out_cuda_bodies(const BuildRequest& request) {
   });
 }
 
-// The inputs, with each .jdf replaced by the C++ made from it. Empty if one has errors.
+// A file with PaRSEC's types may show no sign of how it is called.
+Interface caller_of(const fs::path& jdf, const BuildRequest& request) {
+  Interface caller = Interface::unknown;
+  for (const fs::path input : request.inputs) {
+    if (input == jdf || contains({".o", ".a", ".so"}, input.extension().string())) continue;
+    std::ostringstream text;
+    text << std::ifstream(input).rdbuf();
+    const Interface shown = interface_of_caller(text.str(), jdf.filename());
+    if (shown == Interface::furl) return shown;
+    if (shown == Interface::parsec) caller = shown;
+  }
+  return caller;
+}
+
+bool add_graph(const fs::path& jdf, const BuildRequest& request, const fs::path& scratch,
+               Sources& sources) {
+  OutputNames output = names_from(jdf, scratch / jdf.filename());
+  output.c_header = scratch / jdf.filename().replace_extension(".h");
+  const auto compiled = compile_file({jdf, output, request.flags, caller_of(jdf, request)});
+  if (!compiled) return false;
+  const bool needs_nvcc = compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
+  (needs_nvcc ? sources.for_nvcc : sources.for_cxx).push_back(output.source);
+  if (compiled->is_c) sources.for_cc.push_back(output.c_source);
+  append(sources.include_flags, {"-iquote", fs::absolute(jdf).parent_path()});
+  return true;
+}
+
+// The inputs, with each .jdf replaced by what is made from it. Empty if one has errors.
 std::optional<Sources> gather_sources(const BuildRequest& request, const fs::path& scratch) {
-  Sources sources;
+  Sources sources{.include_flags = {"-I", scratch}, .for_cc = {}, .for_cxx = {}, .for_nvcc = {}};
   bool all_compiled = true;
   for (const fs::path input : request.inputs) {
-    if (input.extension() != ".jdf") {
+    if (input.extension() == ".jdf") {
+      all_compiled &= add_graph(input, request, scratch, sources);
+    } else if (input.extension() == ".c") {
+      sources.for_cc.push_back(input);
+    } else {
       (input.extension() == ".cu" ? sources.for_nvcc : sources.for_cxx).push_back(input);
-      continue;
     }
-    const fs::path stem = scratch / input.filename();
-    const std::optional<Compiled> compiled = compile_file(input, stem, ".cpp", request.flags);
-    all_compiled &= compiled.has_value();
-    const bool needs_nvcc = compiled && compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
-    (needs_nvcc ? sources.for_nvcc : sources.for_cxx).emplace_back(stem.string() + ".cpp");
-    sources.include_flags.insert(sources.include_flags.end(),
-                                 {"-iquote", fs::absolute(input).parent_path()});
   }
   if (!all_compiled) return std::nullopt;
   return sources;
@@ -129,25 +123,6 @@ fs::path write_start_up(const fs::path& scratch) {
       "namespace furl::detail { bool exit_on_uncaught_exceptions(); }\n"
       "[[maybe_unused]] static const bool set = furl::detail::exit_on_uncaught_exceptions();\n");
   return start_up;
-}
-
-// What comes before the sources.
-Command compiler_and_flags(const Sources& sources, const fs::path& scratch) {
-  Command command = chosen_command({"CXX"}, config::cxx);
-  command.insert(command.end(), {"-std=c++20", "-O2", "-pthread", "-I", scratch});
-  add_words(command, config::flags);
-  if (!has_cuda) command.emplace_back("-DFURL_NO_CUDA");
-  append(command, sources.include_flags);
-  return command;
-}
-
-// What comes after them.
-Command flags_and_libraries(const BuildRequest& request) {
-  Command flags = request.flags;
-  flags.emplace_back("-Wl,--as-needed");
-  add_furl(flags);
-  add_words(flags, config::libraries);
-  return flags;
 }
 
 bool run_for(const BuildRequest& request, const Command& command) {
@@ -163,8 +138,11 @@ bool build_program(BuildRequest request) {
   const ScratchFolder scratch;
   const std::optional<Sources> sources = gather_sources(request, scratch.path);
   if (!sources) return false;
-  Command command = compiler_and_flags(*sources, scratch.path);
-  Command flags = flags_and_libraries(request);
+  Command command = cxx_command();
+  append(command, sources->include_flags);
+  Command flags = without_c_standard(request.flags);
+  append(flags, header_flags());
+  append(flags, library_flags());
 
   if (!sources->for_nvcc.empty()) {
     Command without_sources = command;
@@ -178,6 +156,17 @@ bool build_program(BuildRequest request) {
     }
     append(flags, nvcc.toolkit_flags());
   }
+
+  Command c_flags = sources->include_flags;
+  append(c_flags, request.flags);
+  int number = 0;
+  for (const fs::path& source : sources->for_cc) {
+    const fs::path object = scratch.path / fmt::format("c-{}.o", number++);
+    if (!run_for(request, c_compilation(source, object, c_flags))) return false;
+    command.push_back(object);
+  }
+  // For a body's `dyld`, which may name a function of the program.
+  if (!sources->for_cc.empty()) flags.emplace_back("-rdynamic");
 
   command.insert(command.end(), sources->for_cxx.begin(), sources->for_cxx.end());
   command.insert(command.end(), {write_start_up(scratch.path), "-o", request.program});

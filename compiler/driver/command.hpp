@@ -2,10 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace furl::compiler {
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// A program and its arguments. No shell reads them.
 using Command = std::vector<std::string>;

@@ -6,12 +6,13 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <list>
 #include <optional>
 #include <system_error>
 
 #include "analysis/tree.hpp"
 #include "driver/analyse.hpp"
-#include "emit/generate.hpp"
+#include "emit/c_writer.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -46,21 +47,23 @@ class Draft {
 
 }  // namespace
 
-std::optional<Compiled> compile_file(const fs::path& jdf, const fs::path& stem,
-                                     const std::string& extension,
-                                     const std::vector<std::string>& cpp_flags) {
-  const Source source = read_source(jdf);
+OutputNames names_from(const fs::path& jdf, const fs::path& stem, const std::string& extension) {
+  const std::string start = stem;
+  return {start + ".hpp", start + extension, start + ".h", start + ".c", c_identifier(jdf.stem())};
+}
+
+std::optional<Compiled> compile_file(const CompileRequest& request) {
+  Source source = read_source(request.jdf);
+  source.caller = request.caller;
   const std::optional<Program> program =
-      analyse(source, {.cpp_flags = cpp_flags, .to_generate = true});
+      analyse(source, {.cpp_flags = request.cpp_flags, .to_generate = true});
   if (!program) return std::nullopt;
-  const GeneratedCode code = generate(*program, source, stem, extension);
-  const Draft header(stem.string() + ".hpp");
-  const Draft implementation(stem.string() + extension);
-  header.write(code.header);
-  implementation.write(code.source);
-  header.publish();
-  implementation.publish();
-  return Compiled{.has_cuda_body = has_cuda_body(*program)};
+  std::list<Draft> drafts;
+  for (const GeneratedFile& file : generate(*program, source, request.output)) {
+    drafts.emplace_back(file.path).write(file.text);
+  }
+  for (const Draft& draft : drafts) draft.publish();
+  return Compiled{.has_cuda_body = has_cuda_body(*program), .is_c = program->is_c};
 }
 
 void write_file(const fs::path& path, const std::string& text) {

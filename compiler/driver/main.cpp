@@ -10,8 +10,10 @@
 
 #include "build_config.hpp"
 #include "driver/build.hpp"
+#include "driver/command.hpp"
 #include "driver/compile.hpp"
 #include "driver/inspect.hpp"
+#include "driver/ptgpp.hpp"
 #include "syntax/spelling.hpp"
 
 namespace {
@@ -30,7 +32,11 @@ Usage:
   furlc build F.jdf [more .jdf files, sources] -o PROGRAM [-- C++ flags]
                           Make an optimised program, linked with Furl, MPI and the BLAS. Sources
                           include a graph as "F.jdf.hpp". CXX chooses the C++ compiler. NVCC
-                          chooses the one for .cu files and for graphs with CUDA bodies.
+                          chooses the one for .cu files and for graphs with CUDA bodies, and CC the
+                          one for .c files and for programs written for PaRSEC, which include "F.h".
+  furlc [-E] -i F.jdf -o OUT [-f NAME]
+                          As PaRSEC's ptgpp: write OUT.h, OUT.c and OUT.cpp, and unless -E is given
+                          compile them to OUT.o. --showme and --showme:link print their flags.
 
 Options:
   -o, --output PATH
@@ -43,10 +49,6 @@ Options:
 
 Exit status: 0 success, 1 the input is wrong, 2 bad usage.
 )";
-
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 struct CommandLine {
   std::string command;  // Empty for compiling one file.
@@ -104,8 +106,8 @@ bool run_command(const CommandLine& line) {
   }
   const std::string& jdf = line.only_input();
   line.allow_only({"output", "cu", "verbose"});
-  return compile_file(jdf, line.output(), line.has("cu") ? ".cu" : ".cpp", line.cpp_flags)
-      .has_value();
+  const OutputNames output = names_from(jdf, line.output(), line.has("cu") ? ".cu" : ".cpp");
+  return compile_file({jdf, output, line.cpp_flags}).has_value();
 }
 
 CommandLine read_command_line(std::span<char*> arguments) {
@@ -125,7 +127,9 @@ CommandLine read_command_line(std::span<char*> arguments) {
   return line;
 }
 
-bool run(std::span<char*> arguments) {
+bool obey(std::span<char*> arguments) {
+  const Command words(arguments.begin() + 1, arguments.end());
+  if (is_for_ptgpp(words)) return run_as_ptgpp(words);
   const CommandLine line = read_command_line(arguments);
   if (line.has("help")) {
     fmt::print("{}", help);
@@ -147,7 +151,7 @@ int refuse_usage(const std::exception& error) {
 
 int main(int argc, char** argv) {
   try {
-    return run({argv, argv + argc}) ? 0 : 1;
+    return obey({argv, argv + argc}) ? 0 : 1;
   } catch (const UsageError& error) {
     return refuse_usage(error);
   } catch (const cxxopts::exceptions::exception& error) {

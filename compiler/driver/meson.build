@@ -6,4 +6,6 @@ driver_sources = files(
   'inspect.cpp',
   'main.cpp',
   'nvcc.cpp',
+  'ptgpp.cpp',
+  'toolchain.cpp',
 )

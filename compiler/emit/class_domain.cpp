@@ -35,14 +35,17 @@ ClassWriter::ClassWriter(const Program& program, const Source& source, const Tas
 void ClassWriter::write() {
   out_.blank();
   out_.comment(fmt::format("---- {}({}) ----", class_.name.text, key_names()));
-  write_bodies();
+  program_.is_c ? write_input_shapes() : write_bodies();
   write_exists();
   write_rank_and_priority();
   write_awaited();
   write_reach();
   for (const Flow* const flow : flows_) {
-    write_write_backs(*flow);
-    write_outputs(*flow);
+    group_outputs(*flow, Endpoint::Kind::collection);
+    group_outputs(*flow, Endpoint::Kind::task);
+  }
+  for (const Outputs& outputs : outputs_) {
+    outputs.kind == Endpoint::Kind::task ? write_outputs(outputs) : write_write_backs(outputs);
   }
   has_steps(program_, class_) ? write_steps() : write_run();
   write_receive();

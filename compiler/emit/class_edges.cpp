@@ -1,6 +1,7 @@
 // What a task waits for and whom it sends to.
 #include <algorithm>
 
+#include "analysis/interface.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
@@ -170,26 +171,30 @@ void ClassWriter::write_expects() {
 void ClassWriter::write_reach() {
   if (!is_a_target(program_, class_)) return;
   write_expects();
-  open_function(out_.format("void {}($rt::Worker& $worker, const $rt::Sender& $sender, int $flow, "
-                            "$rt::Handle& $data, bool $last_use, ",
-                            part("reach")),
-                true);
+  const bool is_c = program_.is_c;
+  open_function(
+      out_.format("void {}($rt::Worker& $worker, {}& $sender, int $flow, "
+                  "$rt::Handle& $data, bool $last_use, ",
+                  part("reach"), out_.format(is_c ? "furl::compat::Sender" : "const $rt::Sender")),
+      true);
   const std::string key = key_names();
   out_.line("$worker.visit();");
   out_.line("if (!{}({})) return;", part("exists"), key);
-  out_.line("if (!$worker.stays_here({}({}), $data)) return;", part("rank"), key);
+  out_.line("if (!{}.stays_here({}({}), $data)) return;", names_.own(is_c ? "sender" : "worker"),
+            part("rank"), key);
   out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key);
   out_.line("if (!{}($sender, $flow, {})) $worker.refuse_arrival({}, $key.data(), $flow);",
             part("expects"), key, part("class"));
   const bool is_gather = std::ranges::any_of(class_.flows, [](const Flow& flow) {
     return std::ranges::any_of(flow.dependencies, needs_loop_to_count);
   });
+  const std::string data = is_c ? out_.format("$sender.pass($data, $last_use, {})", input_shapes())
+                                : out_.format("$data.pass($last_use)");
   const std::string arrival =
       is_gather
-          ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, $data.pass($last_use))",
-                        part("class"))
-          : out_.format("$worker.arrive({}, $key, $flow, $data.pass($last_use), {}({}))",
-                        part("class"), part("awaited"), key);
+          ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, {})", part("class"), data)
+          : out_.format("$worker.arrive({}, $key, $flow, {}, {}({}))", part("class"), data,
+                        part("awaited"), key);
   if (class_.priority) {
     out_.line("$rt::Task* const $ready = {};", arrival);
     out_.line("if ($ready != nullptr) $ready->priority += {}({});", part("priority"), key);
@@ -199,9 +204,13 @@ void ClassWriter::write_reach() {
   out_.close();
 }
 
-void ClassWriter::write_reach_call(const Endpoint& target, const std::string& last_use,
-                                   const std::string& arguments) {
+void ClassWriter::write_reach_call(const Dependency& output, const Endpoint& target,
+                                   const std::string& last_use, const std::string& arguments) {
   const TaskClass& peer = program_.classes[target.target];
+  if (program_.is_c && has_shapes(output) &&
+      peer.flows[target.target_flow].access != Access::control) {
+    out_.line("if (!$worker.is_receiving()) $sender.shapes = {};", shapes(output));
+  }
   out_.line("{}($worker, $sender, {}, $data, {}, {});", names_.part(peer.name.text, "reach"),
             flow_constant(names_, peer, peer.flows[target.target_flow]), last_use, arguments);
 }
@@ -229,13 +238,13 @@ void ClassWriter::write_ranged_output(const Dependency& output) {
         for (const Expr& argument : target.arguments) {
           arguments.push_back(is_range(argument) ? *value++ : formulas_.value(argument));
         }
-        write_reach_call(target, "false", join(arguments));
+        write_reach_call(output, target, "false", join(arguments));
       });
       out_.otherwise();
     }
     if (is_plain) open_indices(output.indices);
-    for_each_target(target,
-                    [&](const std::string& key) { write_reach_call(target, "false", key); });
+    for_each_target(
+        target, [&](const std::string& key) { write_reach_call(output, target, "false", key); });
   };
   if (is_plain) {
     scoped([&] { write_branch(output.endpoint); });
@@ -257,20 +266,35 @@ void ClassWriter::write_type_check(const Flow& flow, const Endpoint& target) {
   out_.stop_blaming();
 }
 
+void ClassWriter::write_branch_output(const Outputs& outputs) {
+  const Dependency& output = *outputs.dependencies[0];
+  write_type_check(*outputs.flow, *outputs.branch);
+  write_branch_guard(outputs);
+  for_each_target(*outputs.branch, [&](const std::string& key) {
+    write_reach_call(output, *outputs.branch, "false", key);
+  });
+}
+
 // The last edge that fires takes over the task's hold, so that a chain counts no holders and its
 // next task finds itself the only one. That is why ranges go first.
-void ClassWriter::write_outputs(const Flow& flow) {
-  if (!has_endpoint(flow, false, to_task)) return;
-  open_function(out_.format("void {}($rt::Worker& $worker, $rt::Handle& $data, ",
-                            part("send_" + flow.name.text)),
+void ClassWriter::write_outputs(const Outputs& outputs) {
+  const Flow& flow = *outputs.flow;
+  open_function(out_.format("void {}($rt::Worker& $worker, $rt::Handle& $data, ", outputs.function),
                 true);
   declare_locals();
   out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key_names());
-  out_.line("const $rt::Sender $sender{{{}, {}, $key.data()}};", part("class"),
-            flow_constant(names_, class_, flow));
+  out_.line(program_.is_c ? "furl::compat::Sender $sender({{{}, {}, $key.data()}}, $run, $worker);"
+                          : "const $rt::Sender $sender{{{}, {}, $key.data()}};",
+            part("class"), flow_constant(names_, class_, flow));
+  const auto is_later = [&](const Outputs& other) {
+    return other.flow == &flow && &other > &outputs;
+  };
+  const bool keeps_hold = flow.access == Access::control || std::ranges::any_of(outputs_, is_later);
+  if (outputs.branch != nullptr) write_branch_output(outputs);
   std::vector<const Dependency*> singles;
-  for (const Dependency& output : flow.dependencies) {
-    if (output.is_input || !has_endpoint(output, to_task)) continue;
+  for (const Dependency* const dependency : outputs.dependencies) {
+    if (outputs.branch != nullptr) break;
+    const Dependency& output = *dependency;
     write_type_check(flow, output.endpoint);
     if (output.otherwise) write_type_check(flow, *output.otherwise);
     if (is_ranged(output)) {
@@ -286,7 +310,7 @@ void ClassWriter::write_outputs(const Flow& flow) {
       return later->guard && !later->otherwise;
     };
     std::vector<std::string> none_fires;
-    if (flow.access == Access::control || singles.end() - single - 1 > most_guards_repeated ||
+    if (keeps_hold || singles.end() - single - 1 > most_guards_repeated ||
         !std::all_of(single + 1, singles.end(), may_not_fire)) {
       none_fires.emplace_back("false");
     } else {
@@ -296,10 +320,11 @@ void ClassWriter::write_outputs(const Flow& flow) {
     }
     quote((*single)->location);
     for_each_branch(**single, to_task, [&](const Endpoint& target) {
-      write_reach_call(target, none_fires.empty() ? "true" : join(none_fires, " && "),
+      write_reach_call(**single, target, none_fires.empty() ? "true" : join(none_fires, " && "),
                        formulas_.arguments(target));
     });
   }
+  if (program_.is_c) out_.line("$sender.check_arrival();");
   out_.close();
 }
 

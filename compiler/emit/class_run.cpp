@@ -101,25 +101,32 @@ bool ClassWriter::writes_back_far(const Flow& flow) const {
   });
 }
 
-void ClassWriter::write_write_backs(const Flow& flow) {
-  if (!has_endpoint(flow, false, Kind::collection)) return;
-  open_function(out_.format("void {}($rt::Worker& $worker, const $rt::Handle& $data, ",
-                            part("store_" + flow.name.text)),
-                true);
+void ClassWriter::write_write_back(const Outputs& outputs, const Dependency& output,
+                                   const Endpoint& target) {
+  open_indices(target.indices);
+  if (program_.is_c) return write_parsec_write_back(outputs, output, target);
+  if (writes_back_far(*outputs.flow)) {
+    out_.open("if ($worker.lands_here({}.rank_of({}), {}, $data))",
+              formulas_.collection(target.target), formulas_.arguments(target), outputs.number);
+  }
+  out_.blame(target.location);
+  out_.line("$rt::write_back({}, $data);", element(*outputs.flow, target));
+  out_.stop_blaming();
+}
+
+void ClassWriter::write_write_backs(const Outputs& outputs) {
+  open_function(
+      out_.format("void {}($rt::Worker& $worker, const $rt::Handle& $data, ", outputs.function),
+      true);
   declare_locals();
-  for (const Dependency& output : flow.dependencies) {
-    if (output.is_input) continue;
-    for_each_branch(output, Kind::collection, [&](const Endpoint& target) {
-      open_indices(target.indices);
-      if (writes_back_far(flow)) {
-        out_.open("if ($worker.lands_here({}.rank_of({}), {} + {}, $data))",
-                  formulas_.collection(target.target), formulas_.arguments(target), flows_.size(),
-                  flow_constant(names_, class_, flow));
-      }
-      out_.blame(target.location);
-      out_.line("$rt::write_back({}, $data);", element(flow, target));
-      out_.stop_blaming();
-    });
+  for (const Dependency* const output : outputs.dependencies) {
+    const auto store = [&](const Endpoint& target) { write_write_back(outputs, *output, target); };
+    if (outputs.branch == nullptr) {
+      for_each_branch(*output, Kind::collection, store);
+    } else {
+      write_branch_guard(outputs);
+      scoped([&] { store(*outputs.branch); });
+    }
   }
   out_.close();
 }
@@ -152,6 +159,7 @@ void ClassWriter::write_run() {
   declare_task();
   declare_slots();
   write_completion([&] {
+    if (program_.is_c) return write_parsec_execution();
     write_acquisitions();
     write_body_call(BodyType::cpu,
                     [&](const Flow& flow) { return names_.part(flow.name.text, "datum"); });
@@ -171,9 +179,11 @@ void ClassWriter::write_completion(const Action& execute) {
       if (!has_outputs(*flow)) out_.line("{}.reset();", names_.user(flow->name.text));
     }
     for (const Flow* const flow : flows) {
-      if (!has_endpoint(*flow, false, Kind::collection)) continue;
-      out_.line("{}($worker, {}, {});", part("store_" + flow->name.text),
-                names_.user(flow->name.text), key_names());
+      for (const Outputs& outputs : outputs_) {
+        if (outputs.flow != flow || outputs.kind != Kind::collection) continue;
+        out_.line("{}($worker, {}, {});", outputs.function, names_.user(flow->name.text),
+                  key_names());
+      }
     }
     if (may_suspend) out_.line("if ($worker.suspend($task)) return false;");
   });
@@ -194,9 +204,14 @@ void ClassWriter::write_sends() {
     const std::string data = names_.user(flow->name.text);
     const bool carries_data = flow->access != Access::control;
     if (!carries_data) out_.line("$rt::Handle {};", data);
-    out_.line("{}($worker, {}, {});", part("send_" + flow->name.text), data, key_names());
-    if (carries_data) out_.line("{}.reset();", data);
-    out_.line("$worker.send($task, {});", flow_constant(names_, class_, *flow));
+    const auto sends = [&](const Outputs& o) { return o.flow == flow && o.kind == Kind::task; };
+    auto left = std::ranges::count_if(outputs_, sends);
+    for (const Outputs& outputs : outputs_) {
+      if (!sends(outputs)) continue;
+      out_.line("{}($worker, {}, {});", outputs.function, data, key_names());
+      if (--left == 0 && carries_data) out_.line("{}.reset();", data);
+      out_.line("$worker.send($task, {});", outputs.number);
+    }
   }
 }
 
@@ -206,16 +221,10 @@ void ClassWriter::write_receive() {
                             part("receive")),
                 false);
   read_key(names_.own("key"));
-  for (const Flow* const flow : flows_) {
-    const std::string slot = flow_constant(names_, class_, *flow);
-    if (has_endpoint(*flow, false, Kind::task)) {
-      out_.line("if ($output == {}) {}($worker, $data, {});", slot, part("send_" + flow->name.text),
-                key_names());
-    }
-    if (writes_back_far(*flow)) {
-      out_.line("if ($output == {} + {}) {}($worker, $data, {});", flows_.size(), slot,
-                part("store_" + flow->name.text), key_names());
-    }
+  for (const Outputs& outputs : outputs_) {
+    if (outputs.kind == Kind::collection && !writes_back_far(*outputs.flow)) continue;
+    out_.line("if ($output == {}) {}($worker, $data, {});", outputs.number, outputs.function,
+              key_names());
   }
   out_.close();
 }

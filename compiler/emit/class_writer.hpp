@@ -1,7 +1,8 @@
 // Writes the member functions of the graph object for one task class. Its parts are in
 // class_domain.cpp (which tasks there are), class_edges.cpp (what they send and wait for),
 // class_bodies.cpp (the user's code), class_run.cpp (running a task), class_steps.cpp (the same in
-// pieces), class_scans.cpp (finding a rank's own tasks) and class_inspect.cpp.
+// pieces), class_outputs.cpp (which outputs travel together), class_parsec.cpp (what differs for
+// PaRSEC's interface), class_scans.cpp (finding a rank's own tasks) and class_inspect.cpp.
 #pragma once
 
 #include <functional>
@@ -50,6 +51,32 @@ class ClassWriter {
   using InputText = std::function<std::string(const Dependency&, const Endpoint&)>;
   using FlowText = std::function<std::string(const Flow&)>;
 
+  /// Outputs of one flow, to tasks or to collections, that take one message to each rank.
+  struct Outputs {
+    const Flow* flow;
+    Endpoint::Kind kind;
+    std::string function;  ///< Sends or stores them.
+    std::string number;    ///< Names them in a message.
+    std::vector<const Dependency*> dependencies;
+    /// If set, they are this branch of one dependency, whose guard only the sender evaluates.
+    const Endpoint* branch = nullptr;
+  };
+
+  // class_outputs.cpp
+  void group_outputs(const Flow& flow, Endpoint::Kind kind);
+  void write_branch_guard(const Outputs& outputs);
+
+  // class_parsec.cpp
+  std::string shapes(const Dependency& dependency);
+  std::string shape(const Dependency& dependency, const std::string& suffix);
+  std::string slot_of(const Expr& type);
+  std::string input_shapes();
+  void write_input_shapes();
+  std::string first_output_shapes(const Flow& flow);
+  void write_parsec_execution();
+  void write_parsec_write_back(const Outputs& outputs, const Dependency& output,
+                               const Endpoint& target);
+
   // class_bodies.cpp
   std::string body_function(BodyType type);
   std::string provided_name(BodyType type);
@@ -87,10 +114,11 @@ class ClassWriter {
   void write_expects();
   void write_reach();
   void write_type_check(const Flow& flow, const Endpoint& target);
-  void write_outputs(const Flow& flow);
+  void write_outputs(const Outputs& outputs);
+  void write_branch_output(const Outputs& outputs);
   void write_ranged_output(const Dependency& output);
-  void write_reach_call(const Endpoint& target, const std::string& last_use,
-                        const std::string& arguments);
+  void write_reach_call(const Dependency& output, const Endpoint& target,
+                        const std::string& last_use, const std::string& arguments);
 
   // class_inspect.cpp
   void write_inspect();
@@ -101,7 +129,8 @@ class ClassWriter {
   std::string new_extent(const Flow& flow, const Dependency* input);
   std::string element(const Flow& flow, const Endpoint& endpoint);
   [[nodiscard]] bool writes_back_far(const Flow& flow) const;
-  void write_write_backs(const Flow& flow);
+  void write_write_back(const Outputs& outputs, const Dependency& output, const Endpoint& target);
+  void write_write_backs(const Outputs& outputs);
   void declare_task();
   void declare_slots();
   void write_acquisitions();
@@ -134,6 +163,7 @@ class ClassWriter {
   Names& names_;
   FormulaPrinter& formulas_;
   CodeWriter& out_;
+  std::vector<Outputs> outputs_;
 };
 
 /// Whether the flow has an input, or an output, with an endpoint of that kind.

@@ -8,7 +8,6 @@
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
-namespace {
 
 const char* symbol(Operator op) {
   constexpr std::array symbols{"*",  "/", "%",  "+",  "-",  "<<", ">>", "<",
@@ -16,10 +15,8 @@ const char* symbol(Operator op) {
   return symbols.at(static_cast<std::size_t>(op));
 }
 
-}  // namespace
-
-FormulaPrinter::FormulaPrinter(const Program& program, Names& names)
-    : program_(program), names_(names) {}
+FormulaPrinter::FormulaPrinter(const Program& program, Names& names, std::string c_name)
+    : program_(program), names_(names), c_name_(std::move(c_name)) {}
 
 void FormulaPrinter::begin(const TaskClass* task_class) {
   task_class_ = task_class;
@@ -126,6 +123,11 @@ FormulaPrinter::Printed FormulaPrinter::print_name(const Expr& expr) {
     if (expr.members.empty()) return {found->cpp_name};
     return {fmt::format("{}({}{})", helper("wide"), found->cpp_name, expr.members)};
   }
+  if (program_.is_c) {
+    // PaRSEC's files have formulas on a rank's own number, so ranks compare only what is assumed.
+    if (task_class_ == nullptr) sizes_.emplace(expr.text + expr.members, &expr);
+    return {call_c_for_global(expr.text + expr.members, expr.location)};
+  }
   if (!in_constructor_) sizes_.emplace(expr.text + expr.members, &expr);
   const std::string text = global(expr.text) + expr.members;
   const Global& declared = *std::ranges::find(program_.globals, expr.text,
@@ -176,7 +178,42 @@ FormulaPrinter::Printed FormulaPrinter::print_arithmetic(const Expr& expr) {
           binding};
 }
 
+std::vector<FormulaPrinter::Variable> FormulaPrinter::visible_variables() const {
+  std::vector<Variable> visible;
+  for (const Variable& variable : variables_) {
+    std::erase_if(visible, [&](const Variable& v) { return v.jdf_name == variable.jdf_name; });
+    visible.push_back(variable);
+  }
+  return visible;
+}
+
+std::string FormulaPrinter::call(CFunction function, std::vector<std::string> arguments) {
+  const auto known = std::ranges::find_if(c_functions_, [&](const CFunction& other) {
+    return other.code.text == function.code.text && other.type == function.type &&
+           other.locals == function.locals && other.reads_a_global == function.reads_a_global;
+  });
+  function.name = fmt::format("furl_{}_formula_{}", c_name_, known - c_functions_.begin());
+  if (known == c_functions_.end()) c_functions_.push_back(function);
+  arguments.insert(arguments.begin(), names_.own("taskpool"));
+  return fmt::format("{}({})", function.name, join(arguments));
+}
+
+std::string FormulaPrinter::call_c(const Expr& expr, const std::string& type) {
+  CFunction function{{}, type, {expr.text, expr.location}, {}, expr.kind != Expr::Kind::code};
+  std::vector<std::string> arguments;
+  for (const Variable& variable : visible_variables()) {
+    function.locals.push_back(variable.jdf_name);
+    arguments.push_back(variable.cpp_name);
+  }
+  return call(function, arguments);
+}
+
+std::string FormulaPrinter::call_c_for_global(const std::string& text, const Location& location) {
+  return call({{}, "int64_t", {text, location}, {}, true, true}, {});
+}
+
 std::string FormulaPrinter::call_inline_code(const Expr& expr) {
+  if (program_.is_c) return call_c(expr, "int");
   if (in_constructor_) {
     if (expr.kind == Expr::Kind::string) return fmt::format("{}({})", helper("wide"), expr.text);
     return fmt::format("[&]() -> furl::Index {{ {}\n}}()", expr.text);
@@ -187,11 +224,9 @@ std::string FormulaPrinter::call_inline_code(const Expr& expr) {
   }
   std::vector<std::string> parameters;
   std::vector<std::string> values;
-  for (auto variable = variables_.begin(); variable != variables_.end(); ++variable) {
-    const auto hides = [&](const Variable& later) { return later.jdf_name == variable->jdf_name; };
-    if (std::any_of(variable + 1, variables_.end(), hides)) continue;
-    parameters.push_back("const furl::Index " + names_.user(variable->jdf_name));
-    values.push_back(variable->cpp_name);
+  for (const Variable& variable : visible_variables()) {
+    parameters.push_back("const furl::Index " + names_.user(variable.jdf_name));
+    values.push_back(variable.cpp_name);
   }
   const std::string function =
       names_.part("code", fmt::format("{}_{}", expr.location.line, expr.location.column));

@@ -12,9 +12,22 @@
 
 namespace furl::compiler {
 
+const char* symbol(Operator op);
+
+/// In a file for PaRSEC's interface, C does all that needs the user's types or macros.
+struct CFunction {
+  std::string name;
+  std::string type;  ///< Of what `code` returns.
+  Code code;
+  std::vector<std::string> locals;
+  bool is_expression = false;
+  bool reads_a_global = false;  ///< And does nothing else: `code` is its name and members.
+};
+
 class FormulaPrinter {
  public:
-  FormulaPrinter(const Program& program, Names& names);
+  /// `c_name` is the F of parsec_F_new().
+  FormulaPrinter(const Program& program, Names& names, std::string c_name = {});
 
   /// Starts a function of `task_class`, or of none, with no variable in scope.
   void begin(const TaskClass* task_class);
@@ -35,6 +48,13 @@ class FormulaPrinter {
   std::string arguments(const Endpoint& endpoint);
   /// A global that is a collection or points to one, as an object.
   std::string collection(int global);
+
+  /// A call of a C function that gives the value of C text as `type`, converted to an Index.
+  std::string call_c(const Expr& expr, const std::string& type);
+  /// The same for a global or a member of one.
+  std::string call_c_for_global(const std::string& text, const Location& location);
+  /// Those that have been called so far.
+  [[nodiscard]] const std::vector<CFunction>& c_functions() const { return c_functions_; }
 
   /// In a constructor's initialisers inline C is a lambda, there being no graph object yet.
   void set_in_constructor(bool is_in) { in_constructor_ = is_in; }
@@ -72,6 +92,8 @@ class FormulaPrinter {
   Printed print_binary(const Expr& expr);
   Printed print_arithmetic(const Expr& expr);
   std::string call_inline_code(const Expr& expr);
+  [[nodiscard]] std::vector<Variable> visible_variables() const;
+  std::string call(CFunction function, std::vector<std::string> arguments);
   std::string global(const std::string& name);
   std::string helper(const char* name);
   static std::string enclosed(const Printed& printed, Printed::Binding loosest);
@@ -83,6 +105,8 @@ class FormulaPrinter {
   std::map<std::string, const Expr*> sizes_;
   std::set<std::string> mentioned_;
   std::vector<InlineCode> inline_code_;
+  std::string c_name_;
+  std::vector<CFunction> c_functions_;
   bool in_constructor_ = false;
 };
 

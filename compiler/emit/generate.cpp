@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "emit/c_writer.hpp"
 #include "emit/class_writer.hpp"
 #include "emit/graph_type.hpp"
 
@@ -32,27 +33,43 @@ std::vector<Code> includes_of(const Code& prologue) {
 
 class Generator {
  public:
-  Generator(const Program& program, const Source& source, const std::filesystem::path& stem,
-            const std::string& extension)
+  Generator(const Program& program, const Source& source, const OutputNames& output)
       : program_(program),
         source_(source),
-        stem_(stem),
-        extension_(extension),
+        output_(output),
         names_(program, source.text),
-        formulas_(program, names_),
+        formulas_(program, names_, output.c_name),
         type_(program, names_) {}
 
   // The user's names are known to be macros or not only once all the code has been written.
-  GeneratedCode run() {
+  std::vector<GeneratedFile> run() {
+    if (program_.is_c) return run_for_c();
     CodeWriter declaration = writer();
     type_.write_declaration(declaration);
     const std::string header_text = header(declaration);
     CodeWriter definitions = writer();
     write_definitions(definitions);
-    return {header_text, implementation(definitions)};
+    return {{output_.header, header_text}, {output_.source, implementation(definitions)}};
   }
 
  private:
+  // The C comes last, since it has a function for each piece of C that the graph calls.
+  std::vector<GeneratedFile> run_for_c() {
+    CodeWriter definitions = writer();
+    write_definitions(definitions);
+    CWriter c_half(program_, source_, output_, names_, formulas_);
+    CodeWriter graph = start_file();
+    graph.line("#include <furl_parsec/generated.hpp>");
+    c_half.declare_for_graph(graph);
+    write_enclosed(graph, definitions);
+    CodeWriter header = start_file();
+    header.line("#include {}", string_literal(output_.c_header.filename().string()));
+    return {{output_.header, header.text(output_.header)},
+            {output_.source, graph.text(output_.source)},
+            {output_.c_header, c_half.header(start_file())},
+            {output_.c_source, c_half.source(start_file())}};
+  }
+
   CodeWriter writer(int depth = 0) { return {names_, source_.path, depth}; }
 
   CodeWriter start_file() {
@@ -89,7 +106,7 @@ class Generator {
       out.line("#endif");
     }
     write_enclosed(out, declaration);
-    return out.text(stem_.string() + ".hpp");
+    return out.text(output_.header);
   }
 
   std::string implementation(const CodeWriter& definitions) {
@@ -100,11 +117,11 @@ class Generator {
       out.user_code(program_.prologue->text, program_.prologue->location);
       out.line("#define FURL_HAS_PROLOGUE");
     }
-    out.line("#include \"{}.hpp\"", stem_.filename().string());
+    out.line("#include \"{}\"", output_.header.filename().string());
     if (program_.prologue) out.line("#undef FURL_HAS_PROLOGUE");
     write_enclosed(out, definitions);
     if (program_.epilogue) out.user_code(program_.epilogue->text, program_.epilogue->location);
-    return out.text(stem_.string() + extension_);
+    return out.text(output_.source);
   }
 
   void write_definitions(CodeWriter& out) {
@@ -128,7 +145,7 @@ class Generator {
     out.blank();
     out.line("}}  // namespace $generated");
     out.line("}}  // namespace");
-    write_entry_points(out);
+    program_.is_c ? write_c_entry_point(out) : write_entry_points(out);
     out.line("#pragma GCC diagnostic pop");
   }
 
@@ -191,6 +208,42 @@ class Generator {
     out.close();
   }
 
+  void write_c_fields(CodeWriter& out) {
+    out.line("furl::compat::Run& $run;");
+    out.line("parsec_taskpool_s* $taskpool;");
+    for (const Global& global : program_.globals) {
+      if (global.dimensions == 0) continue;
+      out.line("furl::compat::Collection {};", names_.user(global.name.text));
+    }
+    out.blank();
+    out.line("// The C half's bodies, by class.");
+    std::vector<std::string> bodies;
+    for (const TaskClass& task_class : program_.classes) {
+      bodies.push_back(c_body_name(output_.c_name, task_class));
+    }
+    out.line("static constexpr std::array $bodies{{{}}};", join(bodies));
+  }
+
+  void write_c_entry_point(CodeWriter& out) {
+    std::vector<std::string> fields{names_.own("run"), names_.own("taskpool")};
+    for (const Global& global : program_.globals) {
+      if (global.dimensions == 0) continue;
+      fields.push_back(
+          out.format("{{$run, {}, reinterpret_cast<parsec_data_collection_s*>({})}}",
+                     string_literal(global.name.text),
+                     formulas_.call_c_for_global(global.name.text, global.name.location)));
+    }
+    out.blank();
+    out.open("extern \"C\" void {}(void* $state, void* $graph)", c_entry_name(output_.c_name));
+    out.line("auto& $run = *static_cast<furl::compat::Run*>($state);");
+    out.line("parsec_taskpool_s* const $taskpool = furl::compat::taskpool_of($run);");
+    out.line("auto* const $object = new $generated::$formulas{{{}}};", join(fields));
+    out.line(
+        "*static_cast<furl::detail::Graph*>($graph) = {{&$generated::$info, "
+        "furl::detail::own($object)}};");
+    out.close();
+  }
+
   void write_object(CodeWriter& out) {
     CodeWriter classes = writer(1);
     for (const TaskClass& task_class : program_.classes) {
@@ -199,7 +252,7 @@ class Generator {
     out.blank();
     type_.write_template_head(out);
     out.open("struct $formulas");
-    type_.write_fields(out);
+    program_.is_c ? write_c_fields(out) : type_.write_fields(out);
     write_sign(out);
     out.append(classes);
     formulas_.write_inline_code(out);
@@ -262,9 +315,9 @@ class Generator {
     out.line("}}}};");
     out.blank();
     type_.write_template_head(out);
-    out.line("constexpr $rt::GraphInfo $info{{{}, {}, $classes{}, {}}};",
+    out.line("constexpr $rt::GraphInfo $info{{{}, {}, $classes{}, {}{}}};",
              string_literal(type_.name), string_literal(source_.path), type_.arguments,
-             entry(names_.own("sign")));
+             entry(names_.own("sign")), program_.ending == Ending::counted ? "" : ", true");
   }
 
   void write_entry_points(CodeWriter& out) {
@@ -289,8 +342,7 @@ class Generator {
 
   const Program& program_;
   const Source& source_;
-  const std::filesystem::path& stem_;
-  const std::string& extension_;
+  const OutputNames& output_;
   Names names_;
   FormulaPrinter formulas_;
   GraphType type_;
@@ -298,9 +350,9 @@ class Generator {
 
 }  // namespace
 
-GeneratedCode generate(const Program& program, const Source& source,
-                       const std::filesystem::path& stem, const std::string& extension) {
-  return Generator(program, source, stem, extension).run();
+std::vector<GeneratedFile> generate(const Program& program, const Source& source,
+                                    const OutputNames& output) {
+  return Generator(program, source, output).run();
 }
 
 }  // namespace furl::compiler

@@ -1,8 +1,13 @@
 emit_sources = files(
+  'c_bodies.cpp',
+  'c_header.cpp',
+  'c_source.cpp',
   'class_bodies.cpp',
   'class_domain.cpp',
   'class_edges.cpp',
   'class_inspect.cpp',
+  'class_outputs.cpp',
+  'class_parsec.cpp',
   'class_run.cpp',
   'class_scans.cpp',
   'class_steps.cpp',

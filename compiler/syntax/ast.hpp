@@ -195,6 +195,14 @@ struct Assumption {
   std::string text;
 };
 
+/// When a graph ends. All but the first run until no rank has anything left to do.
+enum class Ending {
+  counted,    ///< All the tasks that the formulas define have run.
+  dynamic,    ///< Nothing more is asked.
+  adjusted,   ///< Their count, as bodies have changed it, must be used up.
+  triggered,  ///< A body must have set that count to 0.
+};
+
 struct Program {
   std::optional<Code> prologue;
   std::optional<Code> epilogue;
@@ -202,6 +210,10 @@ struct Program {
   std::vector<Assumption> assumptions;
   std::vector<Global> globals;  ///< Resolved: undeclared collections are added at the front.
   std::vector<TaskClass> classes;
+
+  /// Resolved: the file is for PaRSEC's interface, so its code is C and a C program calls it.
+  bool is_c = false;
+  Ending ending = Ending::counted;  ///< Resolved.
 
   /// Resolved from `%option name` or the file's name: the graph's C++ type, perhaps qualified.
   std::string graph_name;

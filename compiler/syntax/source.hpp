@@ -7,9 +7,13 @@
 
 namespace furl::compiler {
 
+/// How a program calls a graph: by Furl's C++ or by PaRSEC's C.
+enum class Interface { unknown, furl, parsec };
+
 struct Source {
   std::string path;
   std::string text;
+  Interface caller = Interface::unknown;  ///< What the command line and the other inputs show.
 };
 
 /// Strips a byte-order mark and turns line ends into LF, so that later passes see one kind of text.

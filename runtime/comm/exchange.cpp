@@ -167,6 +167,10 @@ void Exchange::obey(Verdict verdict) {
     case Verdict::relieve:
       return inbox_.relieve();
     case Verdict::stalled:
+      if (pool_.is_open_ended()) {
+        ending_ = Verdict::success;
+        return;
+      }
       failure_is_known_ = true;
       return core::explain_stall(pool_);
     case Verdict::success:

@@ -76,7 +76,7 @@ void Pool::prepare_classes() {
     const detail::ClassInfo& info = graph.info->classes[i];
     classes[i].info = &info;
     classes[i].pool = this;
-    expected += info.count(graph.object.get(), startup_scan_);
+    if (!is_open_ended()) expected += info.count(graph.object.get(), startup_scan_);
     startups_.push_back(info.start(graph.object.get(), startup_scan_));
     if (info.has_priority) startup_chunk_ = prioritised_chunk;
     if (info.steps != nullptr && info.steps->recursive_body != nullptr) counts_queued_ = true;
@@ -119,7 +119,18 @@ bool Pool::make_startup_tasks(Worker& worker) {
     }
     more = more || !startups_[i].done();
   }
+  const std::lock_guard lock(lock_);
+  while (!postponed_.empty()) worker.add_ready_task(postponed_.take_first());
+  has_chunk_due_ = more;
   return more;
+}
+
+void Pool::postpone(Task* task) {
+  std::unique_lock lock(lock_);
+  postponed_.append(task);
+  if (std::exchange(has_chunk_due_, true)) return;
+  lock.unlock();
+  engine.queue_startup(*this);
 }
 
 void Pool::hold_back(detail::TaskClass& type) {
@@ -187,11 +198,12 @@ void Pool::discard_leftovers(Worker& worker) {
     return true;
   });
   while (!detained_.empty()) leftovers.push_back(detained_.take_first());
+  while (!postponed_.empty()) leftovers.push_back(postponed_.take_first());
   for (Task* const task : leftovers) worker.discard(task);
 }
 
 void Pool::finish(Worker& worker, std::optional<std::string> error) {
-  if (has_failed()) discard_leftovers(worker);
+  if (has_failed() || live_frames() > 0) discard_leftovers(worker);
   if (devices != nullptr) devices->close(*this);
   startups_.clear();
   blas_.reset();

@@ -52,7 +52,7 @@ class Pool {
   const Index priority;
   std::vector<detail::TaskClass> classes;
   std::string signature;       ///< Equal on all ranks of a correct program.
-  Index expected = 0;          ///< This rank's tasks.
+  Index expected = 0;          ///< This rank's tasks, unless the pool is open-ended.
   Link* link = nullptr;        ///< Null with one rank.
   Devices* devices = nullptr;  ///< Null unless some task may run on a GPU.
 
@@ -78,7 +78,13 @@ class Pool {
   [[nodiscard]] Index live_frames() const {
     return frames_.load(std::memory_order_relaxed) - tasks_done();
   }
-  [[nodiscard]] bool is_complete() const { return tasks_done() == expected && live_frames() == 0; }
+  /// Such a pool is never complete. It ends where another would be found to be stuck.
+  [[nodiscard]] bool is_open_ended() const {
+    return graph.info != nullptr && graph.info->is_open_ended;
+  }
+  [[nodiscard]] bool is_complete() const {
+    return !is_open_ended() && tasks_done() == expected && live_frames() == 0;
+  }
 
   /// The tasks that the policy holds, counted only if they may be split or run on GPUs.
   /// Relaxed: it only steers.
@@ -93,6 +99,9 @@ class Pool {
 
   /// Makes the next chunk of start-up tasks. True if there are more. One worker at a time.
   bool make_startup_tasks(Worker& worker);
+  /// Takes a task that wants to run again. It comes back with a chunk of start-up tasks, and so
+  /// only to a worker with nothing else to do: it may be waiting for any of the others.
+  void postpone(detail::Task* task);
 
   /// Keeps tasks of that class, and start-up, from running until let_go().
   void hold_back(detail::TaskClass& type);
@@ -147,6 +156,8 @@ class Pool {
   std::atomic<bool> holding_{false};
   detail::TaskList detained_;
   bool startup_detained_ = false;
+  detail::TaskList postponed_;
+  bool has_chunk_due_ = true;
   std::atomic<bool> failed_{false};
   Failure failure_;
   std::exception_ptr cause_;

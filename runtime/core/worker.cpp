@@ -31,7 +31,7 @@ void Worker::enter(Pool& pool) {
   pool.add_activity(credit_drawn);
   credit_ = credit_drawn;
   // Often enough for a progress bar and for flow control.
-  report_after_ = std::clamp<Index>(pool.expected / 256, 1, 1024);
+  report_after_ = pool.is_open_ended() ? 256 : std::clamp<Index>(pool.expected / 256, 1, 1024);
 }
 
 void Worker::report() {
@@ -40,7 +40,7 @@ void Worker::report() {
               .hidden_copies = std::exchange(hidden_copies, 0),
               .points_visited = take_visited()});
   // An edge that is sent twice runs its successors twice, and that may never end.
-  if (pool_->tasks_done() > pool_->expected) {
+  if (pool_->tasks_done() > pool_->expected && !pool_->is_open_ended()) {
     pool_->fail({Failure::Kind::tasks_missing,
                  fmt::format("{}: more tasks ran than the graph has; is an edge sent twice, or do "
                              "bracket indices repeat a value?",
@@ -55,7 +55,7 @@ void Worker::leave() {
   Pool& pool = *std::exchange(pool_, nullptr);
   const bool is_alone = pool.link == nullptr;
   if (!pool.drop_activity(credit_) || !is_alone) return;
-  if (!pool.has_failed() && !pool.is_complete()) explain_stall(pool);
+  if (!pool.has_failed() && !pool.is_complete() && !pool.is_open_ended()) explain_stall(pool);
   std::unique_ptr<Nest> nest(pool.nest);
   pool.finish(*this, pool.has_failed() ? std::optional(pool.failure().text) : std::nullopt);
   if (nest) Nest::go_on(std::move(nest), index_);

@@ -29,6 +29,13 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
     make_ready(make_task(type, key, info.parameters, info.flows.size()))->priority += priority;
   }
 
+  void add_ready_task(detail::Task* task) {
+    ready_.append(task);
+    ++ready_count_;
+  }
+
+  [[nodiscard]] int index() const { return index_; }
+
   // For the guest, which calls leave() afterwards.
   void queue_on(int worker) { index_ = worker; }
   /// Hands an output of another rank's task to its successors or its element here.

@@ -171,7 +171,7 @@ TEST_CASE("one run reports several name and type errors") {
 TEST_CASE("what cannot be generated passes check, and is then refused") {
   const std::string head = file("t(k) k = 0 : V(k)\n");
   const std::vector<Mistake> mistakes = {
-      {with_head("%option termdet = `\"dynamic\""), "not supported yet"},
+      {with_head("%option termdet = `\"user-triggered\""), "only PaRSEC's C interface"},
       {with_locals("`x = 0 .. 1"), "takes several values"},
       {with_locals("`x = [i = 0 .. 1] i"), "takes several values"},
       {with_flows("RW X <- V(k) [`type = LOWER]"), "reshapes"},
@@ -179,7 +179,7 @@ TEST_CASE("what cannot be generated passes check, and is then refused") {
       {with_flows("RW X <- V(k) [`displ_remote = 8]"), "reshapes"},
       {with_flows("WRITE X <- NEW [`type = double]"), "'X [type = double]'"},
       {file("`t(k) k = 0 : V(k)\nBODY [type = HIP]\nEND"), "no CPU body"},
-      {head + "BODY [`evaluate = f]\nEND", "not supported yet"}};
+      {head + "BODY [`evaluate = f]\nEND", "needs PaRSEC's C interface"}};
   expect(Severity::error, mistakes, Stage::supported);
   for (Mistake mistake : mistakes) {
     std::erase(mistake.marked_jdf, '`');

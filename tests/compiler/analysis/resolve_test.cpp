@@ -61,7 +61,7 @@ END)");
     globals.emplace_back(g.name.text, g.type, g.hidden, g.dimensions, g.untyped);
   }
   CHECK(globals == std::vector<Summary>{{"V", "parsec_data_collection_t*", false, 1, true},
-                                        {"N", "furl::Index", false, 0, false},
+                                        {"N", "int", false, 0, false},
                                         {"desc", "parsec_tiled_matrix_t *", false, 2, true},
                                         {"bare", "parsec_data_collection_t*", false, 3, true},
                                         {"alpha", "double", false, 0, false},

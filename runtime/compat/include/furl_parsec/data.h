@@ -68,6 +68,13 @@ parsec_data_t* parsec_data_create_with_type(parsec_data_collection_t* collection
 /* The bytes stay the caller's. */
 void parsec_data_destroy(parsec_data_t* data);
 
+/* The same in steps. The program sets `nb_elts` and `device_private`; `device` must be 0. The copy
+ * of a parsec_data_t goes with it, and only one that was made for none needs releasing. */
+parsec_data_t* parsec_data_new(void);
+parsec_data_copy_t* parsec_data_copy_new(parsec_data_t* data, uint8_t device,
+                                         parsec_datatype_t type, parsec_data_flag_t flags);
+#define PARSEC_DATA_COPY_RELEASE PARSEC_OBJ_RELEASE
+
 static inline parsec_data_copy_t* parsec_data_get_copy(parsec_data_t* data, uint32_t device) {
   return device == 0 ? data->device_copies[0] : NULL;
 }

@@ -91,6 +91,14 @@ void parsec_matrix_block_cyclic_init(parsec_matrix_block_cyclic_t* matrix,
                                      int myrank, int mb, int nb, int lm, int ln, int i, int j,
                                      int m, int n, int p, int q, int kp, int kq, int ip, int jq);
 
+/* With PARSEC_MATRIX_LAPACK, the local array has that many rows, instead of lm. */
+void parsec_matrix_block_cyclic_lapack_init(parsec_matrix_block_cyclic_t* matrix,
+                                            parsec_matrix_type_t type,
+                                            parsec_matrix_storage_t storage, int myrank, int mb,
+                                            int nb, int lm, int ln, int i, int j, int m, int n,
+                                            int p, int q, int kp, int kq, int ip, int jq,
+                                            int local_rows, int local_columns);
+
 /* The same with only the tiles of one triangle. */
 typedef struct parsec_matrix_sym_block_cyclic {
   parsec_tiled_matrix_t super;
@@ -113,8 +121,8 @@ int parsec_apply(parsec_context_t* context, parsec_matrix_uplo_t uplo,
                  parsec_tiled_matrix_t* matrix, parsec_tiled_matrix_unary_op_t operation,
                  void* argument);
 
-/* A part of an m x n array, with its diagonal if `diag`. Unless `resized` is negative, it is the
- * extent in entries. */
+/* A part of an m x n array, with its diagonal if `diag`. A triangle spans the array. So does a
+ * rectangle, unless `resized` gives its extent in entries. */
 int parsec_matrix_define_datatype(parsec_datatype_t* made, parsec_datatype_t entry,
                                   parsec_matrix_uplo_t uplo, int diag, unsigned m, unsigned n,
                                   unsigned ld, int resized, ptrdiff_t* extent);

@@ -117,6 +117,8 @@ struct GraphInfo {
   const char* file;
   std::span<const ClassInfo> classes;
   void (*sign)(void*, Signature&);
+  /// The formulas only bound the tasks: the graph ends when no rank has anything left to do.
+  bool is_open_ended = false;
 };
 
 /// Called at start-up for each graph with a CUDA body. Other programs leave the GPUs alone.

@@ -1,0 +1,58 @@
+// The three kinds of datum in a PaRSEC graph: a collection's, one that we made in some shape, and
+// the packed bytes of a message, which may go to a body as they are.
+#pragma once
+
+#include <parsec.h>
+
+#include <furl/detail/datum.hpp>
+
+#include "compat/layout.hpp"
+
+namespace furl::compat {
+
+/// Every parsec_data_t is one of these. As in PaRSEC, all tasks use the element itself, so it is
+/// always `kept` and never has a stand-in.
+struct Data : parsec_data_t, detail::Element {
+  parsec_data_copy_t copy;
+};
+
+inline Data* as_element(detail::Datum& datum) {
+  return datum.is_element ? static_cast<Data*>(static_cast<detail::Element*>(&datum)) : nullptr;
+}
+
+/// A Shape with nothing left out.
+struct Region {
+  const Layout* layout = nullptr;  ///< Of all its items. Null for `size_bytes` in a row.
+  Index size_bytes = 0;
+  Index offset_bytes = 0;
+  parsec_datatype_t datatype = PARSEC_DATATYPE_NULL;
+  // For a buffer that is made in this shape:
+  Index buffer_bytes = 0;
+  Index alignment = 1;
+
+  [[nodiscard]] Index end_bytes() const {
+    return offset_bytes + (layout != nullptr ? layout->end_bytes : size_bytes);
+  }
+  [[nodiscard]] bool is_dense() const { return layout == nullptr; }
+  [[nodiscard]] bool has_bytes_of(const Region& other) const;
+};
+
+inline Region dense(Index size_bytes) {
+  return {.size_bytes = size_bytes, .buffer_bytes = size_bytes};
+}
+
+/// Uninitialised. It remembers `region` as its own shape.
+detail::Handle make_buffer(const Region& region);
+/// That shape, or null if make_buffer() did not make the datum.
+const Region* region_of_buffer(const detail::Datum& datum);
+
+std::byte* bytes_of(detail::Datum& datum);
+
+/// The bytes of `region` in a row, for a message. They are not copied if they are so already.
+detail::Handle pack(const detail::Handle& data, const Region& region);
+
+/// Throws if `to` is smaller than `from`, or if either overruns a buffer of ours.
+void copy_region(detail::Datum& source, const Region& from, detail::Datum& target,
+                 const Region& to);
+
+}  // namespace furl::compat

@@ -1,0 +1,275 @@
+// Tiled matrices and their two block-cyclic distributions.
+#include <parsec.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <furl/detail/tile_store.hpp>
+
+namespace {
+
+using furl::Index;
+using furl::detail::Cyclic;
+using Collection = parsec_data_collection_t;
+using Rectangle = parsec_matrix_block_cyclic_t;
+using Triangle = parsec_matrix_sym_block_cyclic_t;
+
+/// A tile's indices in the whole matrix.
+struct Place {
+  Index row;
+  Index column;
+};
+
+template <typename Matrix>
+Matrix& as(Collection* collection) {
+  return *reinterpret_cast<Matrix*>(collection);
+}
+
+Cyclic rows_of(const parsec_grid_2Dcyclic_t& grid) { return {grid.rows, grid.krows, grid.rrank}; }
+Cyclic columns_of(const parsec_grid_2Dcyclic_t& grid) {
+  return {grid.cols, grid.kcols, grid.crank};
+}
+
+parsec_data_key_t key_at(Collection* collection, Place place) {
+  return place.row + place.column * as<parsec_tiled_matrix_t>(collection).lmt;
+}
+
+// Files place tasks by tiles beyond the matrix, so any will do that is not negative.
+template <typename Matrix>
+uint32_t rank_at(Collection* collection, Place place) {
+  const parsec_grid_2Dcyclic_t& grid = as<Matrix>(collection).grid;
+  if (grid.rows * grid.cols == 1) return 0;
+  if (place.row < 0 || place.column < 0) return ~0U;
+  const Index row = (rows_of(grid).part_of(place.row) + grid.ip) % grid.rows;
+  return row * grid.cols + (columns_of(grid).part_of(place.column) + grid.jq) % grid.cols;
+}
+
+int32_t vpid_at(Collection* /*collection*/, Place /*place*/) { return 0; }
+
+// How many of a column's local tiles in the triangle lie above `row`.
+Index stored_above(const Triangle& matrix, Index row, Index column) {
+  const Cyclic rows = rows_of(matrix.grid);
+  if (matrix.uplo == PARSEC_MATRIX_UPPER) return rows.owned_before(std::min(row, column + 1));
+  return std::max<Index>(rows.owned_before(row) - rows.owned_before(column), 0);
+}
+
+Index position_of(const Triangle& matrix, Place place) {
+  const Cyclic columns = columns_of(matrix.grid);
+  Index position = stored_above(matrix, place.row, place.column);
+  for (Index j = columns.next_owned(0); j < place.column; j = columns.next_owned(j + 1)) {
+    position += stored_above(matrix, matrix.super.lmt, j);
+  }
+  return position;
+}
+
+template <typename Matrix>
+void check_local(Matrix& matrix, Place place, bool is_stored) {
+  const parsec_tiled_matrix_t& whole = matrix.super;
+  const bool exists = is_stored && place.row >= 0 && place.row < whole.lmt && place.column >= 0 &&
+                      place.column < whole.lnt;
+  if (!exists || rank_at<Matrix>(&matrix.super.super, place) != whole.super.myrank) {
+    parsec_fatal("rank %u has no tile (%" PRId64 ", %" PRId64 ") of a matrix of %d x %d tiles",
+                 whole.super.myrank, place.row, place.column, whole.lmt, whole.lnt);
+  }
+}
+
+template <typename Matrix>
+parsec_data_t* data_at(Matrix& matrix, Place place, Index position, Index entries_before) {
+  auto* const entries = static_cast<std::byte*>(matrix.mat);
+  const Index entry_bytes = parsec_datadist_getsizeoftype(matrix.super.mtype);
+  return parsec_tiled_matrix_create_data(
+      &matrix.super, entries != nullptr ? entries + entries_before * entry_bytes : nullptr,
+      static_cast<int>(position), key_at(&matrix.super.super, place));
+}
+
+parsec_data_t* rectangle_data_at(Collection* collection, Place place) {
+  auto& matrix = as<Rectangle>(collection);
+  check_local(matrix, place, true);
+  const parsec_tiled_matrix_t& whole = matrix.super;
+  const Index row = rows_of(matrix.grid).owned_before(place.row);
+  const Index column = columns_of(matrix.grid).owned_before(place.column);
+  const Index position = row + column * matrix.nb_elem_r;
+  return data_at(matrix, place, position,
+                 whole.storage == PARSEC_MATRIX_TILE
+                     ? position * static_cast<Index>(whole.bsiz)
+                     : row * whole.mb + column * whole.nb * whole.llm);
+}
+
+parsec_data_t* triangle_data_at(Collection* collection, Place place) {
+  auto& matrix = as<Triangle>(collection);
+  const bool is_upper = matrix.uplo == PARSEC_MATRIX_UPPER;
+  check_local(matrix, place, is_upper ? place.row <= place.column : place.row >= place.column);
+  const Index position = position_of(matrix, place);
+  return data_at(matrix, place, position, position * static_cast<Index>(matrix.super.bsiz));
+}
+
+template <auto Answer>
+auto by_indices(Collection* collection, ...) {
+  const auto& matrix = as<parsec_tiled_matrix_t>(collection);
+  va_list indices;
+  va_start(indices, collection);
+  Place place{};
+  place.row = va_arg(indices, int) + matrix.i / matrix.mb;
+  place.column = va_arg(indices, int) + matrix.j / matrix.nb;
+  va_end(indices);
+  return Answer(collection, place);
+}
+
+template <auto Answer>
+auto by_key(Collection* collection, parsec_data_key_t key) {
+  const Index rows = as<parsec_tiled_matrix_t>(collection).lmt;
+  return Answer(collection, Place{static_cast<Index>(key) % rows, static_cast<Index>(key) / rows});
+}
+
+template <typename Matrix, auto DataAt>
+void distribute(Matrix& matrix, Index local_tiles) {
+  matrix.mat = nullptr;
+  matrix.super.nb_local_tiles = static_cast<int>(local_tiles);
+  matrix.super.data_map = static_cast<parsec_data_t**>(std::calloc(local_tiles + 1, sizeof(void*)));
+  if (matrix.super.data_map == nullptr) parsec_fatal("no memory for the tiles of a matrix");
+  Collection& collection = matrix.super.super;
+  collection.rank_of = by_indices<rank_at<Matrix>>;
+  collection.rank_of_key = by_key<rank_at<Matrix>>;
+  collection.data_of = by_indices<DataAt>;
+  collection.data_of_key = by_key<DataAt>;
+}
+
+void set_tile_type(parsec_tiled_matrix_t& matrix, int ld) {
+  parsec_datatype_t entry = PARSEC_DATATYPE_NULL;
+  parsec_translate_matrix_type(matrix.mtype, &entry);
+  parsec_type_free(&matrix.super.default_dtt);
+  parsec_type_create_vector(matrix.nb, matrix.mb, ld, entry, &matrix.super.default_dtt);
+}
+
+int tiles_over(int first, int size, int tile_size) {
+  return size > 0 ? (first + size - 1) / tile_size - first / tile_size + 1 : 0;
+}
+
+}  // namespace
+
+void parsec_grid_2Dcyclic_init(parsec_grid_2Dcyclic_t* grid, int rank, int p, int q, int kp, int kq,
+                               int ip, int jq) {
+  if (p < 1 || q < 1 || kp < 1 || kq < 1 || ip < 0 || jq < 0) {
+    parsec_fatal("a grid cannot have %d x %d ranks, runs of %d x %d and its start at (%d, %d)", p,
+                 q, kp, kq, ip, jq);
+  }
+  *grid = {rank, p, q, ip, jq, kp, kq, -1, -1};
+  if (rank < 0 || rank >= p * q) return;
+  grid->rrank = (rank / q + p - ip % p) % p;
+  grid->crank = (rank % q + q - jq % q) % q;
+}
+
+void parsec_tiled_matrix_init(parsec_tiled_matrix_t* matrix, parsec_matrix_type_t type,
+                              parsec_matrix_storage_t storage, int dtype, int nodes, int myrank,
+                              int mb, int nb, int lm, int ln, int i, int j, int m, int n) {
+  if (mb < 1 || nb < 1) parsec_fatal("a tile cannot have %d x %d entries", mb, nb);
+  const int lmt = tiles_over(0, lm, mb);
+  const int lnt = tiles_over(0, ln, nb);
+  if (storage == PARSEC_MATRIX_TILE) {
+    lm = lmt * mb;
+    ln = lnt * nb;
+  }
+  *matrix = {.super = {},
+             .data_map = nullptr,
+             .mtype = type,
+             .storage = storage,
+             .dtype = dtype | parsec_matrix_type,
+             .tileld = storage == PARSEC_MATRIX_TILE ? mb : lm,
+             .mb = mb,
+             .nb = nb,
+             .bsiz = static_cast<size_t>(mb) * nb,
+             .lm = lm,
+             .ln = ln,
+             .lmt = lmt,
+             .lnt = lnt,
+             .llm = lm,
+             .lln = ln,
+             .i = i,
+             .j = j,
+             .m = m,
+             .n = n,
+             .mt = tiles_over(i, m, mb),
+             .nt = tiles_over(j, n, nb),
+             .nb_local_tiles = 0};
+  parsec_data_collection_init(&matrix->super, nodes, myrank);
+  matrix->super.data_key = by_indices<key_at>;
+  matrix->super.vpid_of = by_indices<vpid_at>;
+  matrix->super.vpid_of_key = by_key<vpid_at>;
+  set_tile_type(*matrix, mb);
+}
+
+parsec_data_t* parsec_tiled_matrix_create_data(parsec_tiled_matrix_t* matrix, void* tile,
+                                               int position, parsec_data_key_t key) {
+  return parsec_data_create(&matrix->data_map[position], &matrix->super, key, tile,
+                            matrix->bsiz * parsec_datadist_getsizeoftype(matrix->mtype), 0);
+}
+
+void parsec_tiled_matrix_destroy(parsec_tiled_matrix_t* matrix) {
+  for (int i = 0; matrix->data_map != nullptr && i < matrix->nb_local_tiles; ++i) {
+    parsec_data_destroy(matrix->data_map[i]);
+  }
+  std::free(std::exchange(matrix->data_map, nullptr));
+  parsec_type_free(&matrix->super.default_dtt);
+}
+
+void parsec_matrix_block_cyclic_init(parsec_matrix_block_cyclic_t* matrix,
+                                     parsec_matrix_type_t type, parsec_matrix_storage_t storage,
+                                     int myrank, int mb, int nb, int lm, int ln, int i, int j,
+                                     int m, int n, int p, int q, int kp, int kq, int ip, int jq) {
+  parsec_tiled_matrix_t& whole = matrix->super;
+  parsec_tiled_matrix_init(&whole, type, storage, parsec_matrix_block_cyclic_type, p * q, myrank,
+                           mb, nb, lm, ln, i, j, m, n);
+  parsec_grid_2Dcyclic_init(&matrix->grid, myrank, p, q, kp, kq, ip, jq);
+  matrix->nb_elem_r = static_cast<int>(rows_of(matrix->grid).owned_before(whole.lmt));
+  matrix->nb_elem_c = static_cast<int>(columns_of(matrix->grid).owned_before(whole.lnt));
+  if (storage == PARSEC_MATRIX_TILE) {
+    whole.llm = matrix->nb_elem_r * mb;
+    whole.lln = matrix->nb_elem_c * nb;
+  } else {
+    set_tile_type(whole, std::max(whole.llm, mb));
+  }
+  distribute<Rectangle, rectangle_data_at>(*matrix, Index{matrix->nb_elem_r} * matrix->nb_elem_c);
+}
+
+void parsec_matrix_block_cyclic_lapack_init(parsec_matrix_block_cyclic_t* matrix,
+                                            parsec_matrix_type_t type,
+                                            parsec_matrix_storage_t storage, int myrank, int mb,
+                                            int nb, int lm, int ln, int i, int j, int m, int n,
+                                            int p, int q, int kp, int kq, int ip, int jq,
+                                            int local_rows, int local_columns) {
+  parsec_matrix_block_cyclic_init(matrix, type, storage, myrank, mb, nb, lm, ln, i, j, m, n, p, q,
+                                  kp, kq, ip, jq);
+  if (storage == PARSEC_MATRIX_TILE) return;
+  matrix->super.llm = local_rows;
+  matrix->super.lln = local_columns;
+  set_tile_type(matrix->super, std::max(local_rows, mb));
+}
+
+void parsec_matrix_sym_block_cyclic_init(parsec_matrix_sym_block_cyclic_t* matrix,
+                                         parsec_matrix_type_t type, int myrank, int mb, int nb,
+                                         int lm, int ln, int i, int j, int m, int n, int p, int q,
+                                         parsec_matrix_uplo_t uplo) {
+  parsec_tiled_matrix_init(&matrix->super, type, PARSEC_MATRIX_TILE,
+                           parsec_matrix_sym_block_cyclic_type, p * q, myrank, mb, nb, lm, ln, i, j,
+                           m, n);
+  parsec_grid_2Dcyclic_init(&matrix->grid, myrank, p, q, 1, 1, 0, 0);
+  matrix->uplo = uplo;
+  distribute<Triangle, triangle_data_at>(*matrix, position_of(*matrix, {0, matrix->super.lnt}));
+}
+
+int parsec_apply(parsec_context_t* context, parsec_matrix_uplo_t uplo,
+                 parsec_tiled_matrix_t* matrix, parsec_tiled_matrix_unary_op_t operation,
+                 void* argument) {
+  parsec_context_wait(context);  // So that the first worker's `es` is free.
+  Collection* const collection = &matrix->super;
+  for (int n = 0; n < matrix->nt; ++n) {
+    const int end = uplo == PARSEC_MATRIX_UPPER ? std::min(n + 1, matrix->mt) : matrix->mt;
+    for (int m = uplo == PARSEC_MATRIX_LOWER ? n : 0; m < end; ++m) {
+      if (collection->rank_of(collection, m, n) != collection->myrank) continue;
+      operation(context->virtual_processes[0]->execution_streams[0], matrix,
+                parsec_data_get_ptr(collection->data_of(collection, m, n), 0),
+                m == n ? uplo : PARSEC_MATRIX_FULL, m, n, argument);
+    }
+  }
+  return PARSEC_SUCCESS;
+}

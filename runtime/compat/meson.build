@@ -1,0 +1,31 @@
+# libfurl_parsec: PaRSEC's C interface. Nothing in libfurl knows of it.
+parsec_args = mpi_dep.found() ? [] : ['-DFURL_NO_MPI']
+parsec_include = include_directories('include')
+
+furl_parsec_lib = shared_library('furl_parsec',
+  'buffers.cpp',
+  'context.cpp',
+  'data.cpp',
+  'datatypes.cpp',
+  'layout.cpp',
+  'matrix.cpp',
+  'matrix_datatypes.cpp',
+  'objects.cpp',
+  'run.cpp',
+  'shapes.cpp',
+  'taskpool.cpp',
+  'utilities.cpp',
+  mpi_dep.found() ? 'with_mpi.cpp' : 'without_mpi.cpp',
+  include_directories: parsec_include,
+  dependencies: [furl_private_dep, mpi_dep],
+  cpp_args: parsec_args + cpp.get_supported_arguments('-fno-semantic-interposition'),
+  install_rpath: '$ORIGIN',
+  soversion: 0,
+  install: true,
+)
+# In a folder of their own, so that they hide no PaRSEC under the same prefix.
+install_subdir('include', install_dir: get_option('includedir') / 'furl' / 'compat',
+  strip_directory: true)
+
+furl_parsec_dep = declare_dependency(link_with: furl_parsec_lib,
+  include_directories: parsec_include, compile_args: parsec_args, dependencies: [furl_dep, mpi_dep])
