@@ -27,6 +27,8 @@ void Checker::check(Pool& pool) {
 }
 
 void Checker::examine(const Pool& pool) {
+  // Its formulas may read what its bodies write, and need not hold for tasks that never run.
+  if (pool.is_open_ended()) throw check::Unchecked{"its tasks are known only as it runs"};
   const int rank = pool.engine.network().rank();
   const check::Tasks tasks(pool.graph);
   const check::Edges edges(tasks);

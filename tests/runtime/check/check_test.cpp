@@ -10,6 +10,7 @@
 #include "drawn.jdf.hpp"
 #include "edges.jdf.hpp"
 #include "endless.jdf.hpp"
+#include "open_ended.jdf.hpp"
 #include "outer.jdf.hpp"
 #include "parsec_style.jdf.hpp"
 #include "races.jdf.hpp"
@@ -243,6 +244,16 @@ TEST_CASE("a graph that is too large runs after a warning", "[.large]") {
   CHECK_THAT(stderr_of([&] { error = verdict(context, endless_graph(v)); }),
              Contains("runs unchecked, since it has more than 20000000 tasks"));
   CHECK_THAT(error, Contains("it has begun"));
+}
+
+TEST_CASE("a graph that ends dynamically runs after a warning") {
+  Context context({.check = true});
+  Vector v(context, 1);
+  std::string error;
+  const std::string printed = stderr_of([&] { error = verdict(context, open_ended_graph(v, 3)); });
+  CHECK(error.empty());
+  CHECK(sum_over_ranks(context, bodies_run) == 4);
+  if (context.rank() == 0) CHECK_THAT(printed, Contains("the graph runs unchecked"));
 }
 
 TEST_CASE("nested graphs are checked") {

@@ -1,5 +1,6 @@
 check_graphs = []
-foreach name : ['drawn', 'edges', 'endless', 'outer', 'parsec_style', 'races', 'regions']
+foreach name : ['drawn', 'edges', 'endless', 'open_ended', 'outer', 'parsec_style', 'races',
+                'regions']
   check_graphs += jdf.process(name + '.jdf')
 endforeach
 
