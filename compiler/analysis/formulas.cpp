@@ -22,9 +22,8 @@ void resolve_endpoint(Endpoint& endpoint, Resolver scope, bool may_range) {
 void resolve_shapes(Dependency& dependency, const Resolver& scope) {
   for (Property& property : dependency.properties) {
     const std::string& name = property.name.text;
-    if (name == "count" && has_endpoint(dependency, Endpoint::Kind::new_data)) continue;
     if (is_of_shape(name) && (name.starts_with("count") || name.starts_with("displ"))) {
-      scope.value(property.value);
+      scope.value_with_macros(property.value);
     }
   }
 }
@@ -38,7 +37,7 @@ void resolve_dependency(Dependency& dependency, Access access, Resolver scope) {
   }
   if (!has_endpoint(dependency, Endpoint::Kind::new_data)) return;
   for (Property& property : dependency.properties) {
-    if (contains({"rows", "count", "columns"}, property.name.text)) scope.value(property.value);
+    if (contains({"rows", "columns"}, property.name.text)) scope.value(property.value);
   }
 }
 

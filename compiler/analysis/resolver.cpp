@@ -1,6 +1,7 @@
 #include "analysis/resolver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -77,6 +78,19 @@ void Resolver::value(Expr& expr) const {
   if (pasted && trimmed(expr.text).empty()) {
     diagnostics_->error(expr.location, "this C++ is empty, but must give a value");
   }
+}
+
+void Resolver::value_with_macros(Expr& expr) const {
+  if (program_->is_c) quote_unknown_names(expr);
+  value(expr);
+}
+
+void Resolver::quote_unknown_names(Expr& expr) const {
+  for (Expr& operand : expr.operands) quote_unknown_names(operand);
+  if (expr.kind != Expr::Kind::name || contains(locals_, expr.text)) return;
+  if (index_of(program_->globals, expr.text) >= 0) return;
+  expr.kind = Expr::Kind::string;
+  expr.text += std::exchange(expr.members, {});
 }
 
 void Resolver::name(Expr& expr, bool integer) const {

@@ -33,7 +33,11 @@ class Resolver {
   /// The default of a global, which need not be an integer.
   void initial(Expr& expr, const Global& global) const;
 
+  /// As value(), but in a file for PaRSEC's interface an unknown name is left to the C compiler.
+  void value_with_macros(Expr& expr) const;
+
  private:
+  void quote_unknown_names(Expr& expr) const;
   void name(Expr& expr, bool integer) const;
   void check_operand(const Expr& expr, const Global& global) const;
   [[nodiscard]] std::string why_unknown(const std::string& name) const;
