@@ -1,7 +1,6 @@
 // Joins each dependency on a task to the flow that it names.
 #include <fmt/core.h>
 
-#include "analysis/declarations.hpp"
 #include "analysis/passes.hpp"
 #include "analysis/tree.hpp"
 
@@ -50,47 +49,16 @@ void resolve_target(Endpoint& endpoint, const Program& program, Diagnostics& dia
   }
 }
 
-/// A dependency of `peer` that did not resolve may be the missing end, and is already reported.
-bool may_answer(const Flow& peer, bool is_input, const TaskClass& task_class, const Flow& flow) {
-  bool found = false;
-  for_each_endpoint(peer, [&](const Dependency& dependency, const Endpoint& endpoint) {
-    if (dependency.is_input != is_input) return;
-    const bool is_task = endpoint.kind == Endpoint::Kind::task;
-    const bool unresolved =
-        is_task ? endpoint.target_flow < 0
-                : endpoint.kind == Endpoint::Kind::collection && endpoint.target < 0;
-    found = found || unresolved ||
-            (endpoint.name.text == task_class.name.text && endpoint.flow.text == flow.name.text);
-  });
-  return found;
-}
-
-/// PaRSEC's files give a class that needs no flow an input with the guard `0`.
-bool is_switched_off(const Dependency& dependency, const Endpoint& endpoint) {
-  if (!dependency.guard || dependency.guard->kind != Expr::Kind::integer) return false;
-  return (dependency.guard->value == 0) == (&endpoint == &dependency.endpoint);
-}
-
-void check_ends(const TaskClass& task_class, const Flow& flow, const Program& program,
-                Diagnostics& diagnostics) {
-  for_each_endpoint(flow, [&](const Dependency& dependency, const Endpoint& endpoint) {
+void check_ends(const Flow& flow, const Program& program, Diagnostics& diagnostics) {
+  for_each_endpoint(flow, [&](const Dependency&, const Endpoint& endpoint) {
     if (endpoint.target_flow < 0) return;
     const Flow& peer = program.classes[endpoint.target].flows[endpoint.target_flow];
-    const bool is_input = dependency.is_input;
     const std::string peer_name = fmt::format("'{}' of '{}'", peer.name.text, endpoint.name.text);
     if ((flow.access == Access::control) != (peer.access == Access::control)) {
       const bool control = flow.access == Access::control;
       diagnostics.error(endpoint.location,
                         fmt::format("'{}' is a {} flow, but {} is a {} flow", flow.name.text,
                                     control ? "CTL" : "data", peer_name, control ? "data" : "CTL"));
-    } else if (!(is_input && infers_outputs(program)) && !is_switched_off(dependency, endpoint) &&
-               !may_answer(peer, !is_input, task_class, flow)) {
-      diagnostics.error(
-          spanning(dependency.location, endpoint.location),
-          fmt::format("nobody {}: flow {} has no '{} {} {}(...)'",
-                      is_input ? "sends this input" : "receives this output", peer_name,
-                      is_input ? "->" : "<-", flow.name.text, task_class.name.text));
-      diagnostics.note(peer.name.location, "that flow is here");
     }
   });
 }
@@ -106,7 +74,7 @@ void resolve_edges(Program& program, Diagnostics& diagnostics) {
     }
   }
   for (const TaskClass& task_class : program.classes) {
-    for (const Flow& flow : task_class.flows) check_ends(task_class, flow, program, diagnostics);
+    for (const Flow& flow : task_class.flows) check_ends(flow, program, diagnostics);
   }
 }
 

@@ -158,8 +158,9 @@ bool read_in_place(const Flow& flow, Diagnostics& diagnostics) {
   const Property* property = find_property(flow.properties, "in_place");
   if (property == nullptr) return flow.element_type == "void";
   if (property->value.kind == Expr::Kind::integer) return property->value.value != 0;
-  if (!contains({"upper", "lower"}, word_of(property->value).value_or(""))) {
-    diagnostics.error(property->value.location, "'in_place' must be on, off, upper or lower");
+  if (!contains({"upper", "lower", "disjoint"}, word_of(property->value).value_or(""))) {
+    diagnostics.error(property->value.location,
+                      "'in_place' must be on, off, upper, lower or disjoint");
   }
   return true;
 }

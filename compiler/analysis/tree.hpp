@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -57,6 +58,14 @@ inline bool has_input(const Flow& flow) {
     if (dependency.is_input) return true;
   }
   return false;
+}
+
+/// The part of its tile that a checked flow touches: "whole", "upper", "lower", or "disjoint" for
+/// one that promises to keep out of everyone's way.
+inline std::string region_of(const Flow& flow) {
+  const Property* const property = find_property(flow.properties, "in_place");
+  const bool is_named = property != nullptr && property->value.kind != Expr::Kind::integer;
+  return is_named ? property->value.text : "whole";
 }
 
 /// The body of that type for which code is generated, or null.

@@ -2,15 +2,42 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "analysis/check.hpp"
 #include "clang/read_cpp.hpp"
 #include "infer/infer_outputs.hpp"
+#include "proof/given_sizes.hpp"
+#include "proof/prove.hpp"
 #include "syntax/diagnostics.hpp"
 #include "syntax/parse.hpp"
 
 namespace furl::compiler {
+namespace {
+
+void note_open_claims(const std::vector<Result>& results, Diagnostics& diagnostics) {
+  const auto first = std::ranges::find(results, Standing::open, &Result::standing);
+  if (first == results.end() || diagnostics.has_errors()) return;
+  diagnostics.note({}, fmt::format("{} of {} claims about this graph are unproved: {}. 'furlc "
+                                   "check -v' lists them, and FURL_CHECK=1 checks them in a run",
+                                   std::ranges::count(results, Standing::open, &Result::standing),
+                                   results.size(), first->detail));
+}
+
+/// Returns what `check -v` lists.
+std::string run_proofs(const Program& program, const AnalysisRequest& request,
+                       Diagnostics& diagnostics) {
+  const PlainGraph graph = make_plain(program);
+  const Sizes sizes = request.sizes.empty() ? Sizes() : read_sizes(graph, request.sizes);
+  std::vector<Result> results = prove(graph, diagnostics);
+  if (!request.sizes.empty() && !diagnostics.has_errors())
+    check_at(graph, sizes, results, diagnostics);
+  if (!request.to_generate) note_open_claims(results, diagnostics);
+  return listing(results);
+}
+
+}  // namespace
 
 std::optional<Program> analyse(const Source& source, const AnalysisRequest& request) {
   Diagnostics diagnostics(source);
@@ -19,8 +46,14 @@ std::optional<Program> analyse(const Source& source, const AnalysisRequest& requ
   const std::vector<std::string> remarks =
       read_cpp(program, source, request.cpp_flags, diagnostics);
   infer_outputs(program, diagnostics);
+  const std::string proofs =
+      diagnostics.has_errors() ? "" : run_proofs(program, request, diagnostics);
   if (request.to_generate) check_supported(program, diagnostics);
   fmt::print(stderr, "{}", diagnostics.text());
+  if (request.lists_proofs && !proofs.empty()) {
+    fmt::print("{}:\n{}", source.path, proofs);
+    for (const std::string& remark : remarks) fmt::print("note     {}\n", remark);
+  }
   if (diagnostics.has_errors()) return std::nullopt;
   return program;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "proof/given_sizes.hpp"
 #include "syntax/ast.hpp"
 #include "syntax/source.hpp"
 
@@ -12,7 +13,7 @@ namespace furl::compiler {
 
 struct AnalysisRequest {
   std::vector<std::string> cpp_flags{};  ///< What the user gave after `--`.
-  std::vector<std::string> sizes{};      ///< Each as `N=4`.
+  GivenSizes sizes{};
   bool lists_proofs = false;
   bool to_generate = false;
 };

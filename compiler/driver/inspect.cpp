@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "infer/expand.hpp"
+#include "proof/given_sizes.hpp"
 
 namespace furl::compiler {
 
@@ -19,6 +20,12 @@ bool expand_file(const fs::path& jdf, const AnalysisRequest& request) {
   return program.has_value();
 }
 
-bool draw_file(const fs::path&, const AnalysisRequest&, bool) { return false; }
+bool draw_file(const fs::path& jdf, const AnalysisRequest& request, bool as_json) {
+  const std::optional<Program> program = analyse(read_source(jdf), request);
+  if (!program) return false;
+  const PlainGraph graph = make_plain(*program);
+  fmt::print("{}", draw(graph, read_sizes(graph, request.sizes), as_json));
+  return true;
+}
 
 }  // namespace furl::compiler

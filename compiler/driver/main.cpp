@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <span>
 #include <string_view>
@@ -50,6 +51,20 @@ Options:
 Exit status: 0 success, 1 the input is wrong, 2 bad usage.
 )";
 
+GivenSizes given_sizes(const std::vector<std::string>& settings) {
+  GivenSizes sizes;
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.rfind('=');
+    const char* const end = setting.data() + setting.size();
+    const auto [stop, error] =
+        std::from_chars(setting.data() + (equals + 1), end, sizes[setting.substr(0, equals)]);
+    if (equals == std::string::npos || error != std::errc() || stop != end) {
+      throw UsageError(fmt::format("-D {}: expected a name and an integer, as N=4", setting));
+    }
+  }
+  return sizes;
+}
+
 struct CommandLine {
   std::string command;  // Empty for compiling one file.
   std::vector<std::string> inputs;
@@ -80,7 +95,8 @@ struct CommandLine {
 
   [[nodiscard]] AnalysisRequest analysis() const {
     AnalysisRequest request{.cpp_flags = cpp_flags, .lists_proofs = has("verbose")};
-    if (has("define")) request.sizes = options["define"].as<std::vector<std::string>>();
+    if (has("define"))
+      request.sizes = given_sizes(options["define"].as<std::vector<std::string>>());
     return request;
   }
 };
@@ -117,7 +133,14 @@ CommandLine read_command_line(std::span<char*> arguments) {
       "D,define", "", cxxopts::value<std::vector<std::string>>())("v,verbose", "")("cu", "")(
       "json", "")("version", "")("h,help", "");
   CommandLine line;
-  line.options = options.parse(static_cast<int>(dashes - arguments.begin()), arguments.data());
+  std::vector<const char*> words;
+  for (const std::string_view word : std::span(arguments.begin(), dashes)) {
+    // Without regular expressions, cxxopts refuses -DN=4.
+    const bool is_joined = word.starts_with("-D") && word.size() > 2;
+    if (is_joined) words.push_back("-D");
+    words.push_back(word.data() + (is_joined ? 2 : 0));
+  }
+  line.options = options.parse(static_cast<int>(words.size()), words.data());
   line.inputs = line.options.unmatched();
   line.cpp_flags.assign(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
   if (!line.inputs.empty() && contains({"check", "build", "expand", "graph"}, line.inputs[0])) {

@@ -7,12 +7,6 @@ namespace {
 
 using Kind = Endpoint::Kind;
 
-std::string region_of(const Flow& flow) {
-  const Property* const property = find_property(flow.properties, "in_place");
-  const bool is_named = property != nullptr && property->value.kind != Expr::Kind::integer;
-  return is_named ? property->value.text : "whole";
-}
-
 }  // namespace
 
 void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {

@@ -23,6 +23,7 @@ class History {
   /// Calls `conflict(earlier, it_wrote)` for the uses that must come before this one.
   template <typename Conflict>
   void add(Id datum, Access access, bool writes, Region region, const Conflict& conflict) {
+    if (region == Region::disjoint) return;
     if (states_.size() <= datum * halves_) states_.resize((datum + 1) * halves_);
     for (std::size_t half = 0; half < halves_; ++half) {
       if (region == (half == 0 ? Region::lower : Region::upper)) continue;

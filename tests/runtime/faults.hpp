@@ -21,3 +21,9 @@ enum Fault {
   short_chain,
   division,
 };
+
+/// Its argument, in a way that furlc cannot see through. It would refuse the wrong graphs.
+inline bool unforeseen(bool condition) {
+  const volatile bool copy = condition;
+  return copy;
+}

@@ -24,12 +24,26 @@ bool is_logic(const Expr& expr) {
          expr.op != Operator::bit_xor;
 }
 
+bool has_cpp(const Expr& expr) {
+  return is_cpp(expr) || std::ranges::any_of(expr.operands, has_cpp);
+}
+
 }  // namespace
 
-AffineScope::AffineScope(const IslContext& context, const Program& program, Spell spell)
-    : context_(context), program_(program), spell_(std::move(spell)) {}
+AffineScope::AffineScope(const IslContext& context, const Program& program, Spell spell, Use use)
+    : context_(context), program_(program), spell_(std::move(spell)), use_(use) {}
+
+const Expr& AffineScope::plain(const Expr& expr) const {
+  return use_ != Use::loops && expr.lifted && !has_cpp(*expr.lifted) ? *expr.lifted : expr;
+}
+
+// One parameter for all of `N / 2` gives shorter loops than a division would.
+bool AffineScope::stays_whole(const Expr& expr) const {
+  return use_ != Use::proofs && is_free(expr);
+}
 
 bool AffineScope::is_free(const Expr& expr) const {
+  if (&plain(expr) != &expr) return is_free(plain(expr));
   if (is_cpp(expr)) return bound_.empty();
   if (expr.kind == Expr::Kind::name) {
     return expr.scope == Scope::global || !bound_.contains(expr.text);
@@ -38,6 +52,8 @@ bool AffineScope::is_free(const Expr& expr) const {
 }
 
 bool AffineScope::may_trap(const Expr& expr) const {
+  if (use_ == Use::proofs) return false;
+  if (&plain(expr) != &expr) return may_trap(plain(expr));
   const bool divides = expr.kind == Expr::Kind::binary &&
                        (expr.op == Operator::divide || expr.op == Operator::remainder);
   if (is_cpp(expr) || (divides && expr.operands[1].kind != Expr::Kind::integer)) return true;
@@ -50,6 +66,7 @@ bool AffineScope::may_trap(const Expr& expr) const {
 }
 
 AffineScope::Value AffineScope::value(const Expr& expr) const {
+  if (&plain(expr) != &expr) return value(plain(expr));
   if (Value affine = structure(expr)) return affine;
   if (!is_free(expr)) return std::nullopt;
   return context_.parameter(spell_(expr));
@@ -72,7 +89,7 @@ AffineScope::Value AffineScope::structure(const Expr& expr) const {
     case Expr::Kind::binary:
       return arithmetic(expr);
     case Expr::Kind::choice: {
-      if (is_free(expr) || may_trap(expr.operands[1]) || may_trap(expr.operands[2])) {
+      if (stays_whole(expr) || may_trap(expr.operands[1]) || may_trap(expr.operands[2])) {
         return std::nullopt;
       }
       const Set holds = condition(expr.operands[0]);
@@ -96,7 +113,8 @@ AffineScope::Value AffineScope::arithmetic(const Expr& expr) const {
   if (expr.op == Operator::multiply) {
     return constant || as_constant(*left) ? Value(left->mul(*right)) : std::nullopt;
   }
-  if (!constant || *constant <= 0 || (is_free(expr) && !as_constant(*left))) return std::nullopt;
+  if (!constant || *constant <= 0 || (stays_whole(expr) && !as_constant(*left)))
+    return std::nullopt;
   // C's division truncates.
   if (expr.op == Operator::divide) return left->tdiv_q(*right);
   if (expr.op == Operator::remainder) return left->tdiv_r(*right);
@@ -144,7 +162,7 @@ AffineScope::Set AffineScope::logic(const Expr& expr) const {
 }
 
 AffineScope::Set AffineScope::condition(const Expr& expr) const {
-  if (is_logic(expr) && !is_free(expr)) return logic(expr);
+  if (is_logic(expr) && !stays_whole(expr)) return logic(expr);
   const Value number = value(expr);
   return number ? Set(nonzero(*number)) : std::nullopt;
 }

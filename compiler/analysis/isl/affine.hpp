@@ -19,7 +19,17 @@ class AffineScope {
   using Set = std::optional<isl::set>;
   using Spell = std::function<std::string(const Expr&)>;
 
-  AffineScope(const IslContext& context, const Program& program, Spell spell);
+  enum class Use {
+    /// The result becomes code, and must be what the C++ compiler would have made of the formula.
+    loops,
+    /// It becomes formulas that the runtime compares with the inputs, so lifted C++ may be trusted.
+    outputs,
+    /// It is never run: nothing traps, and sizes are taken apart as far as they are affine.
+    proofs,
+  };
+
+  AffineScope(const IslContext& context, const Program& program, Spell spell,
+              Use use = Use::outputs);
 
   /// `value` is empty for a name whose value is not affine.
   void bind(const std::string& name, const Value& value) { bound_.insert_or_assign(name, value); }
@@ -39,6 +49,8 @@ class AffineScope {
 
  private:
   [[nodiscard]] bool is_free(const Expr& expr) const;
+  [[nodiscard]] bool stays_whole(const Expr& expr) const;
+  [[nodiscard]] const Expr& plain(const Expr& expr) const;
   [[nodiscard]] Value structure(const Expr& expr) const;
   [[nodiscard]] Value arithmetic(const Expr& expr) const;
   [[nodiscard]] Set logic(const Expr& expr) const;
@@ -47,6 +59,7 @@ class AffineScope {
   const IslContext& context_;
   const Program& program_;
   Spell spell_;
+  Use use_;
   std::map<std::string, Value> bound_;
 };
 

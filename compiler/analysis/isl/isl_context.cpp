@@ -14,9 +14,7 @@ namespace {
 constexpr unsigned long operation_budget = 150'000;
 
 // But one operation has no bound on its cost: eliminating a few divisions can make thousands of
-// constraints with huge coefficients. Usual loops take a hundredth of this processor time.
-constexpr std::clock_t time_budget = CLOCKS_PER_SEC / 2;
-
+// constraints with huge coefficients.
 void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::clock_t deadline) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
@@ -30,15 +28,22 @@ void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::cloc
 
 }  // namespace
 
-IslContext::IslContext() : context_(isl_ctx_alloc()) {
+IslContext::IslContext(double seconds) : context_(isl_ctx_alloc()) {
   isl_options_set_on_error(context_, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(context_, operation_budget);
-  watchdog_ = std::jthread(abort_when_overdue, context_, std::clock() + time_budget);
+  allow(operation_budget);
+  const auto ticks = static_cast<std::clock_t>(seconds * CLOCKS_PER_SEC);
+  watchdog_ = std::jthread(abort_when_overdue, context_, std::clock() + ticks);
 }
 
 IslContext::~IslContext() {
   watchdog_ = {};
   isl_ctx_free(context_);
+}
+
+void IslContext::allow(unsigned long operations) const {
+  isl_ctx_reset_error(context_);
+  isl_ctx_reset_operations(context_);
+  isl_ctx_set_max_operations(context_, operations);
 }
 
 isl::set IslContext::universe() const { return isl::set::universe(isl::space::unit(get())); }

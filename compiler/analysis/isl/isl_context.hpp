@@ -11,10 +11,14 @@ namespace furl::compiler {
 /// Owns an isl context, so it must outlive every isl object. Work beyond a budget throws.
 class IslContext {
  public:
-  IslContext();
+  /// `seconds` of processor time are for its whole life. Usual loops take a hundredth of these.
+  explicit IslContext(double seconds = 0.5);
   IslContext(const IslContext&) = delete;
   IslContext& operator=(const IslContext&) = delete;
   ~IslContext();
+
+  /// Starts a new task, which may take this many of isl's operations.
+  void allow(unsigned long operations) const;
 
   [[nodiscard]] isl::ctx get() const { return context_; }
   [[nodiscard]] isl::set universe() const;

@@ -58,7 +58,9 @@ class Modeller {
   }
 
  private:
-  AffineScope new_scope() { return {context_, program_, spelling_.expression}; }
+  AffineScope new_scope() {
+    return {context_, program_, spelling_.expression, AffineScope::Use::loops};
+  }
 
   Value add_variable(const AffineScope& scope, const std::string& name, const Expr& values) {
     const isl::pw_aff variable =

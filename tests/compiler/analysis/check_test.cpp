@@ -131,8 +131,6 @@ TEST_CASE("faulty edges are errors") {
           {with_flows("RW Up <- Up step(k) -> `UP step(k)"), "did you mean 'Up'?"},
           {with_flows("RW X <- `Q step(k) WRITE Y"), "it has X, Y"},
           {with_flows("RW X <- X step(k) -> `X step(k, 1)"), "step(k) takes 1 argument"},
-          {with_flows("RW X `<- X step(k-1)"), "nobody sends this input"},
-          {with_flows("WRITE X `-> Y step(k) READ Y <- V(k)"), "nobody receives this output"},
           {with_flows("WRITE X CTL c <- `X step(k)"), "'c' is a CTL flow, but"},
           {with_flows("RW X [type = float] <- `V(k)"), "are 'int', but the flow carries 'float'"},
           {scalar + with_flows("RW X [type = T] <- `V(k)"), "in the instantiation <float>"},

@@ -91,7 +91,7 @@ class Inspector {
   };
 
   /// The part of a tile that a body touches.
-  enum class Region { whole, upper, lower };
+  enum class Region { whole, upper, lower, disjoint };
 
   struct Edge {
     int flow;

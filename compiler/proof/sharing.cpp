@@ -1,0 +1,54 @@
+#include "proof/sharing.hpp"
+
+#include <algorithm>
+
+#include "analysis/cpp_type.hpp"
+#include "analysis/declarations.hpp"
+
+namespace furl::compiler {
+namespace {
+
+bool reshapes(const Branch& branch) {
+  return std::ranges::any_of(branch.dependency->properties, [](const Property& property) {
+    return contains({"type", "type_data", "layout", "layout_data"}, property.name.text) &&
+           word_of(property.value) != "DEFAULT";
+  });
+}
+
+}  // namespace
+
+Sharing::Sharing(const Program& program, bool untyped) : program_(&program), untyped_(untyped) {
+  for (const Branch& branch : branches_of(program)) {
+    if (branch.endpoint->kind != Endpoint::Kind::collection) continue;
+    if (concerns(*branch.flow) && !reshapes(branch)) element_uses_.push_back(branch);
+  }
+}
+
+bool Sharing::concerns(const Flow& flow) const {
+  return flow.access != Access::control && (flow.element_type == "void") == untyped_;
+}
+
+// PaRSEC's files often take the tiles of a const matrix as RW, only to send them on.
+bool Sharing::writes_element(const Branch& use) const {
+  if (classify(program_->globals[use.endpoint->target].type).is_const) return false;
+  return !use.dependency->is_input || use.flow->access == Access::read_write;
+}
+
+bool Sharing::writes_in_place(const Flow& flow) const {
+  return concerns(flow) && flow.in_place && flow.access == Access::read_write;
+}
+
+bool Sharing::hands_on(const Channel& channel) const {
+  return concerns(flow_at(*program_, channel.to)) &&
+         std::ranges::none_of(channel.inputs, reshapes) &&
+         std::ranges::none_of(channel.outputs, reshapes);
+}
+
+bool Sharing::has_writer() const {
+  const auto writes = [&](const Branch& use) { return writes_element(use); };
+  const auto in_place = [&](const Branch& branch) { return writes_in_place(*branch.flow); };
+  return std::ranges::any_of(element_uses_, writes) ||
+         std::ranges::any_of(branches_of(*program_), in_place);
+}
+
+}  // namespace furl::compiler
