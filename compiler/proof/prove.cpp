@@ -30,7 +30,7 @@ class Prover {
         model_(graph_, context_),
         judge_(graph_, diagnostics) {
     for (const Claim& claim : claims_)
-      results_.push_back({claim.text, Standing::open, "the errors come first"});
+      results_.push_back({claim.text, Standing::open, "the faults come first"});
   }
 
   std::vector<Result> run() {
@@ -63,7 +63,7 @@ class Prover {
   }
 
   void settle(const std::vector<const Claim*>& claims) {
-    if (diagnostics_.has_errors()) return;
+    if (has_failed_) return;
     std::vector<const Claim*> unproved;
     suspects_.clear();
     for (const Claim* claim : claims) {
@@ -138,6 +138,7 @@ class Prover {
   bool record(const Claim& claim, Standing if_it_holds, Verdict verdict) {
     Result& result = result_of(claim);
     result = {claim.text, if_it_holds};
+    has_failed_ = has_failed_ || verdict == Verdict::fails;
     if (verdict == Verdict::fails || verdict == Verdict::doubtful) {
       result = {claim.text, Standing::fails, verdict == Verdict::fails ? "" : "at some sizes"};
     } else if (verdict == Verdict::unknown) {
@@ -158,6 +159,7 @@ class Prover {
   std::vector<Result> results_;
   std::vector<Sizes> suspects_;
   bool is_assuming_ = false;
+  bool has_failed_ = false;
 };
 
 }  // namespace

@@ -113,7 +113,7 @@ TEST_CASE("faulty flows are errors") {
           {with_flows("CTL c <- `V(k)"), "carries no data"},
           {with_flows("READ X <- [i = 0 .. 1] `V(i)"), "no bracket indices"},
           {with_flows("CTL c [`type = int]"), "has no data"},
-          {with_flows("WRITE X [in_place = `left]"), "upper or lower"},
+          {with_flows("WRITE X [in_place = `left]"), "upper, lower or disjoint"},
           {with_flows("WRITE X [`rows = 2]"), "a size goes after NEW"},
           {with_flows("RW X <- V(k) [`in_place]"), "after the flow's name"},
           {with_flows("RW X <- V(k) [`rows = 2]"), "only NEW takes a size"},
