@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/cpp_type.hpp"
+#include "analysis/c_text.hpp"
 #include "analysis/tree.hpp"
 #include "infer/cover.hpp"
 #include "infer/formula.hpp"
@@ -16,14 +16,11 @@ namespace {
 
 /// Whether C++ has `name` other than as a member.
 bool uses_name(std::string_view cpp, std::string_view name) {
-  for (auto at = cpp.find(name); at != std::string_view::npos; at = cpp.find(name, at + 1)) {
-    const std::string_view before = cpp.substr(0, at);
-    const std::string_view after = cpp.substr(at + name.size());
-    if (!before.empty() && is_identifier_character(before.back())) continue;
-    if (!after.empty() && is_identifier_character(after.front())) continue;
-    if (!before.ends_with('.') && !before.ends_with("->") && !before.ends_with("::")) return true;
-  }
-  return false;
+  const std::string code = only_code(cpp);
+  return std::ranges::any_of(places_of(code, name), [&](std::size_t at) {
+    const std::string_view before = std::string_view(code).substr(0, at);
+    return !before.ends_with('.') && !before.ends_with("->") && !before.ends_with("::");
+  });
 }
 
 /// Whether a local or an index called `name` would change the meaning of a size.
