@@ -10,6 +10,11 @@
 namespace furl::compiler::infer {
 namespace {
 
+// Unlike a loop nest, an output has no slower form to fall back on, so it gets more. The count is
+// meant to run out first, after under a second, because it is the same on every machine.
+constexpr unsigned long operation_budget = 1'000'000;
+constexpr double seconds_budget = 2;
+
 isl::set exactly_among(const AffineScope& scope, const Expr& values, const isl::pw_aff& variable) {
   const AffineScope::Set among = scope.contains(values, variable);
   if (!among) throw NotInvertible{values.location, "this formula is not affine"};
@@ -29,7 +34,8 @@ Estimate both(const Estimate& first, const Estimate& second) {
 }  // namespace
 
 EdgeModel::EdgeModel(const Program& program, const TaskClass& sender)
-    : program_(program), sender_scope_(new_scope()) {
+    : context_(seconds_budget), program_(program), sender_scope_(new_scope()) {
+  context_.allow(operation_budget);
   senders_ = define(sender, sender_scope_, Scope::local, sender_parameters_);
   for (Symbol& symbol : symbols_) symbol.may_trap = false;
 }

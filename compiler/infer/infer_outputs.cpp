@@ -17,8 +17,8 @@ namespace {
 
 using infer::Awaiting;
 
-/// Each may take half a second, and the file is refused anyway.
-constexpr int most_times_out_of_budget = 4;
+/// Each may take seconds, and the file is refused anyway.
+constexpr int most_times_out_of_budget = 2;
 
 /// The emitter names the function for a piece of C++ after the place where it stands, so each copy
 /// needs a place of its own. No formula stands on the line of an END.

@@ -76,9 +76,9 @@ TEST_CASE("division and remainders truncate") {
   expect_data(line, same_line, "<- X p(2*k+1)", "-> i % 2 != 0 ? Y c((i-1)/2)");
   expect_data(line, "c(k) k = 0 .. 2*N-1", "<- X p(k/2)", "-> Y c(2*i .. 2*i+1)");
   expect_data("p(i) i = 0 .. 2", same_line, "<- X p(k % 3)", "-> Y c(i .. N-1 .. 3)");
-  for (const char* input : {"<- X p(k/3)", "<- X p(k % 3)", "<- X p(k >> 1)", "<- X p(3*k - M)",
-                            "<- X p(k/2 + k % 2)", "<- k % 3 == -1 ? X p(k) : NULL",
-                            "<- X p(k < M ? k : M)", "<- X p(k < 0 ? -k : k)"}) {
+  for (const char* input :
+       {"<- X p(k/3)", "<- X p(k % 3)", "<- X p(k >> 1)", "<- X p(3*k - M)", "<- X p(k/2 + k % 2)",
+        "<- k % 3 == -1 ? X p(k) : NULL", "<- X p(k < M ? k : M)", "<- X p(k < 0 ? -k : k)"}) {
     CHECK(check_exact(two_classes(signed_line, "c(k) k = -N .. N", input)) > 0);
   }
 }
