@@ -25,7 +25,7 @@ bool names_parsec(std::string_view text) {
 
 bool names_furl(std::string_view text) {
   const std::string code = without_comments(text);
-  return has_any_starting(code, {"furl::", "furl/", "std::"}) || has(code, ".jdf.hpp");
+  return has_any_starting(code, {"furl::", "furl/"}) || has(code, ".jdf.hpp");
 }
 
 bool is_for_cpu(const Body& body) {
@@ -109,11 +109,18 @@ void resolve_interface(Program& program, const Source& source) {
 
 Interface interface_of_caller(std::string_view text, const std::string& jdf_name) {
   const std::string code = without_comments(text);
-  const std::string stem = jdf_name.substr(0, jdf_name.rfind('.'));
   if (has_word_starting(code, jdf_name + ".hpp")) return Interface::furl;
-  if (has(code, "parsec_" + stem + "_")) return Interface::parsec;
-  return has_word_starting(code, stem + ".h\"") && !names_furl(text) ? Interface::parsec
-                                                                     : Interface::unknown;
+  return names_parsec(text) && !names_furl(text) ? Interface::parsec : Interface::unknown;
+}
+
+bool has_cpp_code(const Program& program) {
+  std::string text =
+      program.prologue.value_or(Code{}).text + program.epilogue.value_or(Code{}).text;
+  for (const TaskClass& task_class : program.classes) {
+    for (const Body& body : task_class.bodies) text += body.is_compiled ? body.code.text : "";
+  }
+  const std::string code = only_code(text);
+  return has_word_starting(code, "std::") && !has(code, "__cplusplus");
 }
 
 bool is_for_parsec_devices(const Body& body, const Program& program) {

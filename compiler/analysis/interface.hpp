@@ -17,6 +17,9 @@ void resolve_interface(Program& program, const Source& source);
 /// What the text of any source shows of the interface by which it calls the graph in `jdf_name`.
 Interface interface_of_caller(std::string_view text, const std::string& jdf_name);
 
+/// Whether a file for PaRSEC's interface is one of the few that are compiled as C++.
+bool has_cpp_code(const Program& program);
+
 /// Whether a body, whose type is resolved, is one that only PaRSEC could run.
 bool is_for_parsec_devices(const Body& body, const Program& program);
 

@@ -10,6 +10,7 @@
 #include <optional>
 #include <system_error>
 
+#include "analysis/interface.hpp"
 #include "analysis/tree.hpp"
 #include "driver/analyse.hpp"
 #include "emit/c_writer.hpp"
@@ -63,7 +64,9 @@ std::optional<Compiled> compile_file(const CompileRequest& request) {
     drafts.emplace_back(file.path).write(file.text);
   }
   for (const Draft& draft : drafts) draft.publish();
-  return Compiled{.has_cuda_body = has_cuda_body(*program), .is_c = program->is_c};
+  return Compiled{.has_cuda_body = has_cuda_body(*program),
+                  .is_c = program->is_c,
+                  .has_cpp_code = has_cpp_code(*program)};
 }
 
 void write_file(const fs::path& path, const std::string& text) {

@@ -20,6 +20,7 @@ struct CompileRequest {
 struct Compiled {
   bool has_cuda_body;
   bool is_c;
+  bool has_cpp_code;  ///< In its C half, all the same.
 };
 
 /// `stem` with .hpp, `extension`, .h and .c. The C name is that of `jdf`.

@@ -101,7 +101,7 @@ OutputNames output_names(const Request& request) {
   return names;
 }
 
-bool compile_to_object(const CompileRequest& request, bool is_c) {
+bool compile_to_object(const CompileRequest& request, const Compiled& compiled) {
   const OutputNames& names = request.output;
   const ScratchFolder scratch;
   Command flags{"-iquote", fs::absolute(request.jdf).parent_path(), "-iquote",
@@ -110,7 +110,9 @@ bool compile_to_object(const CompileRequest& request, bool is_c) {
   Command command = cxx_command();
   append(command,
          {"-r", "-nostdlib", names.source, "-o", fs::path(names.source).replace_extension(".o")});
-  if (is_c) {
+  if (compiled.is_c && compiled.has_cpp_code) {
+    command.push_back(names.c_source);
+  } else if (compiled.is_c) {
     command.push_back(scratch.path / "c.o");
     if (!run(c_compilation(names.c_source, command.back(), flags))) return false;
   }
@@ -146,7 +148,7 @@ bool run_as_ptgpp(const Command& arguments) {
                                given.flags, Interface::parsec};
   const std::optional<Compiled> compiled = compile_file(request);
   if (!compiled) return false;
-  return given.options.contains("--preproc") || compile_to_object(request, compiled->is_c);
+  return given.options.contains("--preproc") || compile_to_object(request, *compiled);
 }
 
 }  // namespace furl::compiler

@@ -70,7 +70,8 @@ void CWriter::write_task_function(CodeWriter& out, const TaskClass& task_class, 
   if (find_property(body.properties, "dyld") != nullptr) {
     const Property* const named = find_property(body.properties, "dyldtype");
     out.line(
-        "__attribute__((unused)) struct {{ __typeof__({}) dyld_fn; }} parsec_body = {{{}_symbol}};",
+        "__attribute__((unused)) struct {{ __typeof__({0}) dyld_fn; }} parsec_body = "
+        "{{({0}){1}_symbol}};",
         named != nullptr ? named->value.text : "void*", type);
   }
   write_in_scope(out, code.text, locals, [&] { out.user_code(code.text, code.location); });
@@ -125,7 +126,7 @@ void CWriter::write_body(CodeWriter& out, const TaskClass& task_class) {
   write_task_function(out, task_class, "body", body.code);
   if (const Property* const evaluate = find_property(body.properties, "evaluate")) {
     const Expr& value = evaluate->value;
-    const std::string call = "return " + value.text + "((const void*)this_task);";
+    const std::string call = "return " + value.text + "((const parsec_task_t*)this_task);";
     write_task_function(out, task_class, "evaluate",
                         {value.kind == Expr::Kind::code ? value.text : call, value.location});
   }

@@ -85,11 +85,11 @@ void CWriter::write_formula(CodeWriter& out, const CFunction& function) {
   if (function.reads_a_global) {
     open_function(out, "int64_t " + head_of(function, true), "furl_taskpool");
     const std::string value = field(function.code.text);
-    out.user_code(
-        fmt::format("_Static_assert(__builtin_classify_type({0}) != __builtin_classify_type(0.0), "
-                    "\"formulas take integers; use inline C\"); return (int64_t){0};",
-                    value),
-        {function.code.location.line});
+    out.user_code(fmt::format("static_assert(__builtin_classify_type((__typeof__(1 ? {0} : 0))0) "
+                              "!= __builtin_classify_type(0.0), "
+                              "\"formulas take integers; use inline C\"); return (int64_t){0};",
+                              value),
+                  {function.code.location.line});
     return out.close();
   }
   CFunction typed = function;
@@ -192,11 +192,13 @@ std::string CWriter::source(CodeWriter out) {
                name, "((parsec_data_collection_t*)" + field(name) + ")");
     }
   }
+  out.line("BEGIN_C_DECLS");
   for (const CFunction& function : formulas_.c_functions()) write_formula(out, function);
   for (const TaskClass& task_class : program_.classes) write_task_type(out, task_class);
   for (const TaskClass& task_class : program_.classes) write_body(out, task_class);
   write_graph(out);
   write_constructor(out);
+  out.line("END_C_DECLS");
   if (program_.epilogue) write_user_section(out, *program_.epilogue);
   return out.text(output_.c_source);
 }

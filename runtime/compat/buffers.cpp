@@ -63,7 +63,7 @@ const Region* region_of_buffer(const Datum& datum) {
 
 std::byte* bytes_of(Datum& datum) {
   const Data* const element = as_element(datum);
-  return static_cast<std::byte*>(element != nullptr ? element->copy.device_private
+  return static_cast<std::byte*>(element != nullptr ? element->copy()->device_private
                                                     : datum.host.data);
 }
 

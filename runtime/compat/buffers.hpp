@@ -13,7 +13,9 @@ namespace furl::compat {
 /// Every parsec_data_t is one of these. As in PaRSEC, all tasks use the element itself, so it is
 /// always `kept` and never has a stand-in.
 struct Data : parsec_data_t, detail::Element {
-  parsec_data_copy_t copy;
+  parsec_data_copy_t own_copy;
+
+  [[nodiscard]] parsec_data_copy_t* copy() const { return device_copies[0]; }
 };
 
 inline Data* as_element(detail::Datum& datum) {

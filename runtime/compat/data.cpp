@@ -10,6 +10,24 @@
 #include "compat/buffers.hpp"
 #include "compat/run.hpp"
 
+using furl::compat::Data;
+
+namespace {
+
+void construct_data(parsec_object_t* object) {
+  const parsec_object_t counted = *object;
+  auto* const data = new (object) Data{};
+  data->super = counted;
+  data->own_copy.super = {&parsec_data_copy_t_class, INT32_MAX / 2};  // No release may free it.
+  data->is_element = true;
+  data->state.store(Data::kept, std::memory_order_relaxed);  // It is not shared yet.
+}
+
+}  // namespace
+
+parsec_class_t parsec_data_t_class{"parsec_data_t", nullptr, construct_data, nullptr, sizeof(Data)};
+PARSEC_OBJ_CLASS_INSTANCE(parsec_data_copy_t, parsec_object_t, nullptr, nullptr);
+
 void* (*parsec_data_allocate)(size_t) = std::malloc;
 void (*parsec_data_free)(void*) = std::free;
 
@@ -25,17 +43,11 @@ void parsec_data_collection_destroy(parsec_data_collection_t* /*collection*/) {}
 parsec_data_t* parsec_data_create_with_type(parsec_data_collection_t* collection,
                                             parsec_data_key_t key, void* bytes, size_t size_bytes,
                                             parsec_datatype_t type) {
-  using furl::compat::Data;
-  // From malloc(), since the last PARSEC_OBJ_RELEASE frees it.
-  void* const memory = std::malloc(sizeof(Data));
-  if (memory == nullptr) parsec_fatal("no memory for a parsec_data_t");
-  auto* const data = new (memory) Data{};
-  const parsec_object_t object{&parsec_object_t_class, 1};
-  static_cast<parsec_data_t&>(*data) = {object, key, collection, size_bytes, {&data->copy}};
-  // No release may free the copy by itself.
-  data->copy = {{&parsec_object_t_class, INT32_MAX / 2}, data, bytes, type};
-  data->is_element = true;
-  data->state.store(Data::kept, std::memory_order_relaxed);  // It is not shared yet.
+  auto* const data = parsec_data_new();
+  data->key = key;
+  data->dc = collection;
+  data->nb_elts = size_bytes;
+  parsec_data_copy_new(data, 0, type, 0)->device_private = bytes;
   return data;
 }
 
@@ -54,19 +66,19 @@ parsec_data_t* parsec_data_create(parsec_data_t** holder, parsec_data_collection
   return winner;
 }
 
-parsec_data_t* parsec_data_new() {
-  return parsec_data_create_with_type(nullptr, 0, nullptr, 0, PARSEC_DATATYPE_NULL);
+int parsec_data_copy_attach(parsec_data_t* data, parsec_data_copy_t* copy, uint8_t device) {
+  if (device != 0) parsec_fatal("a copy cannot be on device %d: there is only 0", device);
+  data->device_copies[0] = copy;
+  copy->original = data;
+  return PARSEC_SUCCESS;
 }
 
 parsec_data_copy_t* parsec_data_copy_new(parsec_data_t* data, uint8_t device,
                                          parsec_datatype_t type, parsec_data_flag_t /*flags*/) {
-  if (device != 0) parsec_fatal("a copy cannot be made on device %d: there is only 0", device);
-  static const parsec_class_t loose{"parsec_data_copy_t", nullptr, nullptr, nullptr,
-                                    sizeof(parsec_data_copy_t)};
-  auto* const copy = data != nullptr
-                         ? data->device_copies[0]
-                         : reinterpret_cast<parsec_data_copy_t*>(furl_parsec_object_new(&loose));
+  auto* const copy =
+      data != nullptr ? &static_cast<Data*>(data)->own_copy : PARSEC_OBJ_NEW(parsec_data_copy_t);
   copy->dtt = type;
+  if (data != nullptr) parsec_data_copy_attach(data, copy, device);
   return copy;
 }
 
@@ -87,7 +99,12 @@ Collection::Collection(const Run& run, const char* name, parsec_data_collection_
   if (ranks_ == 0) own_rank_ = ~0U;  // So that any use is refused.
 }
 
-detail::Element& Collection::element_of(parsec_data_s& data) { return static_cast<Data&>(data); }
+detail::Element& Collection::element_of(parsec_data_s& data) const {
+  if (data.super.obj_class != &parsec_data_t_class || data.device_copies[0] == nullptr) {
+    refuse("has a data_of that gives no parsec_data_t with a copy", {});
+  }
+  return static_cast<Data&>(data);
+}
 
 Context& Collection::context() const { return run_->context; }
 

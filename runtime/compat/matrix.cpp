@@ -103,6 +103,29 @@ parsec_data_t* triangle_data_at(Collection* collection, Place place) {
   return data_at(matrix, place, position, position * static_cast<Index>(matrix.super.bsiz));
 }
 
+// Transposes each group of `parts` x `run` indices. A result beyond the matrix is mapped again,
+// which keeps this a permutation.
+Index behind_view(Index i, Index parts, Index run, Index size) {
+  if (i < 0 || i >= size) return i;
+  const auto next = [&](Index at) {
+    return at - at % (parts * run) + at % run * parts + at / run % parts;
+  };
+  for (i = next(i); i >= size;) i = next(i);
+  return i;
+}
+
+// A view has its origin's tiles, which have no runs.
+Place behind_view(Collection* collection, Place place) {
+  const auto& view = as<Rectangle>(collection);
+  return {behind_view(place.row, view.grid.rows, view.grid.krows, view.super.lmt),
+          behind_view(place.column, view.grid.cols, view.grid.kcols, view.super.lnt)};
+}
+
+template <auto Answer>
+auto through_view(Collection* collection, Place place) {
+  return Answer(&as<Rectangle>(collection).viewed->super.super, behind_view(collection, place));
+}
+
 template <auto Answer>
 auto by_indices(Collection* collection, ...) {
   const auto& matrix = as<parsec_tiled_matrix_t>(collection);
@@ -121,17 +144,21 @@ auto by_key(Collection* collection, parsec_data_key_t key) {
   return Answer(collection, Place{static_cast<Index>(key) % rows, static_cast<Index>(key) / rows});
 }
 
+template <auto RankAt, auto DataAt>
+void set_callbacks(Collection& collection) {
+  collection.rank_of = by_indices<RankAt>;
+  collection.rank_of_key = by_key<RankAt>;
+  collection.data_of = by_indices<DataAt>;
+  collection.data_of_key = by_key<DataAt>;
+}
+
 template <typename Matrix, auto DataAt>
 void distribute(Matrix& matrix, Index local_tiles) {
   matrix.mat = nullptr;
   matrix.super.nb_local_tiles = static_cast<int>(local_tiles);
   matrix.super.data_map = static_cast<parsec_data_t**>(std::calloc(local_tiles + 1, sizeof(void*)));
   if (matrix.super.data_map == nullptr) parsec_fatal("no memory for the tiles of a matrix");
-  Collection& collection = matrix.super.super;
-  collection.rank_of = by_indices<rank_at<Matrix>>;
-  collection.rank_of_key = by_key<rank_at<Matrix>>;
-  collection.data_of = by_indices<DataAt>;
-  collection.data_of_key = by_key<DataAt>;
+  set_callbacks<rank_at<Matrix>, DataAt>(matrix.super.super);
 }
 
 void set_tile_type(parsec_tiled_matrix_t& matrix, int ld) {
@@ -220,6 +247,7 @@ void parsec_matrix_block_cyclic_init(parsec_matrix_block_cyclic_t* matrix,
   parsec_tiled_matrix_init(&whole, type, storage, parsec_matrix_block_cyclic_type, p * q, myrank,
                            mb, nb, lm, ln, i, j, m, n);
   parsec_grid_2Dcyclic_init(&matrix->grid, myrank, p, q, kp, kq, ip, jq);
+  matrix->viewed = nullptr;
   matrix->nb_elem_r = static_cast<int>(rows_of(matrix->grid).owned_before(whole.lmt));
   matrix->nb_elem_c = static_cast<int>(columns_of(matrix->grid).owned_before(whole.lnt));
   if (storage == PARSEC_MATRIX_TILE) {
@@ -243,6 +271,18 @@ void parsec_matrix_block_cyclic_lapack_init(parsec_matrix_block_cyclic_t* matrix
   matrix->super.llm = local_rows;
   matrix->super.lln = local_columns;
   set_tile_type(matrix->super, std::max(local_rows, mb));
+}
+
+void parsec_matrix_block_cyclic_kview(parsec_matrix_block_cyclic_t* view,
+                                      parsec_matrix_block_cyclic_t* origin, int kp, int kq) {
+  const parsec_grid_2Dcyclic_t grid = origin->grid;
+  if (grid.krows != 1 || grid.kcols != 1) parsec_fatal("a matrix with runs cannot have a view");
+  if (view == origin) parsec_fatal("a matrix cannot become its own view");
+  *view = *origin;
+  view->viewed = origin;
+  parsec_grid_2Dcyclic_init(&view->grid, grid.rank, grid.rows, grid.cols, kp, kq, grid.ip, grid.jq);
+  set_callbacks<through_view<rank_at<Rectangle>>, through_view<rectangle_data_at>>(
+      view->super.super);
 }
 
 void parsec_matrix_sym_block_cyclic_init(parsec_matrix_sym_block_cyclic_t* matrix,

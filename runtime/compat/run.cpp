@@ -59,12 +59,13 @@ class Copies {
  private:
   static parsec_data_copy_t* record_for(const Run& run, detail::Datum& datum,
                                         parsec_data_copy_t& spare) {
-    if (Data* const element = as_element(datum)) return &element->copy;
+    if (Data* const element = as_element(datum)) return element->copy();
     const Region* const region = region_of_buffer(datum);
     spare = {{&parsec_object_t_class, 1},
              nullptr,
              datum.host.data,
-             region != nullptr ? region->datatype : run.slots[0].opaque_dtt};
+             region != nullptr ? region->datatype : run.slots[0].opaque_dtt,
+             PARSEC_DATA_COHERENCY_OWNED};
     return &spare;
   }
 

@@ -109,7 +109,8 @@ Region Run::own_region(Datum& datum, bool holds_mpi_lock) {
   if (const Region* const own = region_of_buffer(datum)) return *own;
   const Data* const element = as_element(datum);
   if (element == nullptr) return dense(datum.extent.bytes());
-  if (!is_null(element->copy.dtt)) return region(nullptr, element->copy.dtt, 1, holds_mpi_lock);
+  if (!is_null(element->copy()->dtt))
+    return region(nullptr, element->copy()->dtt, 1, holds_mpi_lock);
   if (element->nb_elts > 0) return dense(static_cast<Index>(element->nb_elts));
   return region(Shape{}, holds_mpi_lock);
 }

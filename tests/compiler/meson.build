@@ -1,6 +1,7 @@
 front_end_test = executable('front_end_test',
   'front_end.cpp', 'syntax/diagnostics_test.cpp', 'syntax/parse_test.cpp',
-  'analysis/bodies_test.cpp', 'analysis/check_test.cpp', 'analysis/resolve_test.cpp',
+  'analysis/bodies_test.cpp', 'analysis/check_test.cpp', 'analysis/interface_test.cpp',
+  'analysis/resolve_test.cpp',
   dependencies: [analysis_dep, test_dep], override_options: quick_build)
 test('front end', front_end_test, suite: 'unit')
 
@@ -9,7 +10,8 @@ test('furlc commands', find_program('furlc-commands'), args: furlc, depends: fur
 test('what furlc build runs', find_program('build-commands'),
   args: [furlc, cuda_dep.found() ? 'cuda' : 'no-cuda'], suite: 'unit')
 
-steps_test = executable('steps_test', 'emit/steps_test.cpp',
+steps_test = executable('steps_test', 'emit/steps_test.cpp', 'emit/dynamic_test.cpp',
+  jdf.process('emit/graphs/collatz.jdf'),
   jdf.process('emit/graphs/delegate.jdf', 'emit/graphs/halves.jdf', 'emit/graphs/offload.jdf'),
   dependencies: [furl_dep, test_dep], override_options: quick_build)
 test('generated steps', steps_test, suite: 'unit')

@@ -32,6 +32,21 @@ static void test_rectangle(int rank, parsec_matrix_storage_t storage) {
   parsec_tiled_matrix_destroy(&a.super);
 }
 
+static void test_view(void) {
+  parsec_matrix_block_cyclic_t a, view;
+  parsec_matrix_block_cyclic_init(&a, PARSEC_MATRIX_INTEGER, PARSEC_MATRIX_TILE, 0, 1, 1, 7, 1, 0,
+                                  0, 7, 1, 2, 1, 1, 1, 0, 0);
+  a.mat = entries;
+  parsec_matrix_block_cyclic_kview(&view, &a, 2, 1);
+  parsec_data_collection_t* tiles = &view.super.super;
+  const int origins[] = {0, 2, 1, 3, 4, 6, 5};
+  for (int i = 0; i < 7; ++i) {
+    CHECK((int)tiles->rank_of(tiles, i, 0) == origins[i] % 2);
+    CHECK(origins[i] % 2 != 0 || offset_of(tiles, i, 0) == origins[i] / 2);
+  }
+  parsec_tiled_matrix_destroy(&a.super);
+}
+
 static int number_tile(parsec_execution_stream_t* es, const parsec_tiled_matrix_t* matrix,
                        void* tile, int uplo, int i, int j, void* met) {
   CHECK(es != NULL && (uplo != PARSEC_MATRIX_FULL) == (i == j));
@@ -67,6 +82,7 @@ void test_matrices(parsec_context_t* context) {
     tiles += count_triangle(context, rank, PARSEC_MATRIX_UPPER);
   }
   CHECK(tiles == 2 * 28);
+  test_view();
   check_slot(parsec_matrix_adt_new_rect(parsec_datatype_int32_t, 2, 3, 5), 6, 12);
   check_slot(parsec_matrix_adt_new_square(parsec_datatype_float_t, 3), 9, 9);
   check_slot(parsec_matrix_adt_new_lower(parsec_datatype_float_t, 0, 4), 6, 16);

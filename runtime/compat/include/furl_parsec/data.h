@@ -14,6 +14,7 @@ typedef parsec_data_collection_t parsec_dc_t;
 struct parsec_device_module_s;
 
 #define PARSEC_DATA_FLAG_PARSEC_MANAGED ((parsec_data_flag_t)(1 << 6))
+#define PARSEC_DATA_COHERENCY_OWNED 1
 #define PARSEC_MEMORY_STATUS_UNREGISTERED 0
 #define PARSEC_MEMORY_STATUS_REGISTERED 1
 
@@ -48,15 +49,23 @@ struct parsec_data_copy_s {
   parsec_data_t* original; /* Null unless it is a collection's. */
   void* device_private;    /* The bytes. */
   parsec_datatype_t dtt;
+  uint8_t coherency_state; /* Not read, like owner_device below. */
 };
 
 struct parsec_data_s {
   parsec_object_t super;
   parsec_data_key_t key;
   parsec_data_collection_t* dc;
-  size_t nb_elts; /* In bytes. */
+  union {
+    size_t nb_elts; /* In bytes. */
+    size_t span;    /* Its name after release 4.0. */
+  };
+  int8_t owner_device;
   parsec_data_copy_t* device_copies[1];
 };
+
+PARSEC_OBJ_CLASS_DECLARATION(parsec_data_t);
+PARSEC_OBJ_CLASS_DECLARATION(parsec_data_copy_t);
 
 /* Returns *holder, which it fills first if it is null. Threads may race to do that. */
 parsec_data_t* parsec_data_create(parsec_data_t** holder, parsec_data_collection_t* collection,
@@ -68,9 +77,10 @@ parsec_data_t* parsec_data_create_with_type(parsec_data_collection_t* collection
 /* The bytes stay the caller's. */
 void parsec_data_destroy(parsec_data_t* data);
 
-/* The same in steps. The program sets `nb_elts` and `device_private`; `device` must be 0. The copy
- * of a parsec_data_t goes with it, and only one that was made for none needs releasing. */
-parsec_data_t* parsec_data_new(void);
+/* The same in steps. The program sets `nb_elts` and `device_private`; `device` must be 0. A copy
+ * that was made for a parsec_data_t goes with it, and any other is the program's to release. */
+#define parsec_data_new() PARSEC_OBJ_NEW(parsec_data_t)
+int parsec_data_copy_attach(parsec_data_t* data, parsec_data_copy_t* copy, uint8_t device);
 parsec_data_copy_t* parsec_data_copy_new(parsec_data_t* data, uint8_t device,
                                          parsec_datatype_t type, parsec_data_flag_t flags);
 #define PARSEC_DATA_COPY_RELEASE PARSEC_OBJ_RELEASE

@@ -69,7 +69,7 @@ class Collection {
 
  private:
   using Indices = std::initializer_list<Index>;
-  static detail::Element& element_of(parsec_data_s& data);
+  detail::Element& element_of(parsec_data_s& data) const;
   [[noreturn]] void refuse(const std::string& problem, Indices indices) const;
   [[noreturn]] void refuse_owner(std::uint32_t owner, Indices indices) const;
 

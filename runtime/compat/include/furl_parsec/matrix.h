@@ -84,6 +84,7 @@ typedef struct parsec_matrix_block_cyclic {
   parsec_grid_2Dcyclic_t grid;
   void* mat;
   int nb_elem_r, nb_elem_c; /* The local rows and columns of tiles. */
+  struct parsec_matrix_block_cyclic* viewed;
 } parsec_matrix_block_cyclic_t;
 
 void parsec_matrix_block_cyclic_init(parsec_matrix_block_cyclic_t* matrix,
@@ -98,6 +99,11 @@ void parsec_matrix_block_cyclic_lapack_init(parsec_matrix_block_cyclic_t* matrix
                                             int nb, int lm, int ln, int i, int j, int m, int n,
                                             int p, int q, int kp, int kq, int ip, int jq,
                                             int local_rows, int local_columns);
+
+/* The tiles of `origin`, which must outlive it, renumbered so that they come in runs. Only the
+ * origin is destroyed. */
+void parsec_matrix_block_cyclic_kview(parsec_matrix_block_cyclic_t* view,
+                                      parsec_matrix_block_cyclic_t* origin, int kp, int kq);
 
 /* The same with only the tiles of one triangle. */
 typedef struct parsec_matrix_sym_block_cyclic {
