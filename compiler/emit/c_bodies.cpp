@@ -2,6 +2,7 @@
 #include "analysis/declarations.hpp"
 #include "analysis/tree.hpp"
 #include "emit/c_writer.hpp"
+#include "emit/class_writer.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -108,9 +109,14 @@ void CWriter::write_call(CodeWriter& out, const TaskClass& task_class, const Bod
   }
   out.line("const int furl_code = {}_body(furl_call->es, &furl_task);", type);
   int place = 0;
-  for (const std::string& local : locals_of(task_class)) {
-    refuse_if(fmt::format("furl_task.locals.{}.value != furl_call->locals[{}]", local, place++),
+  for (const Definition& definition : task_class.definitions) {
+    const std::string local = c_identifier(definition.name.text);
+    const std::string now = fmt::format("furl_task.locals.{}.value", local);
+    const std::string before = fmt::format("furl_call->locals[{}]", place++);
+    const bool may = may_change(program_, source_, task_class, definition);
+    refuse_if(fmt::format("{} != {}{}", now, before, may ? " && furl_code != 0" : ""),
               "its body changes the local " + local + ", which Furl works out from the formulas");
+    if (may) out.line("{} = {};", before, now);
   }
   place = 0;
   for (const std::string& flow : data_flows_of(task_class)) {

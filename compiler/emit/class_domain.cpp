@@ -117,17 +117,18 @@ void ClassWriter::open_indices(const BracketIndices& indices) {
 }
 
 // Loops over every task of the class, on all ranks.
-void ClassWriter::open_definitions() {
+void ClassWriter::open_definitions(const Action& after_each) {
   for (const Definition& definition : class_.definitions) {
     if (definition.indices.empty() && definition.values.kind != Expr::Kind::range) {
       declare_derived(definition);
-      continue;
+    } else {
+      const std::size_t outside = formulas_.scope_size();
+      open_indices(definition.indices);
+      const std::string bounds = formulas_.bounds(definition.values);
+      formulas_.shrink_scope(outside);
+      open_loop(formulas_.declare_local(definition.name.text), bounds);
     }
-    const std::size_t outside = formulas_.scope_size();
-    open_indices(definition.indices);
-    const std::string bounds = formulas_.bounds(definition.values);
-    formulas_.shrink_scope(outside);
-    open_loop(formulas_.declare_local(definition.name.text), bounds);
+    if (after_each) after_each();
   }
 }
 

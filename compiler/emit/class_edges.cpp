@@ -269,7 +269,6 @@ void ClassWriter::write_type_check(const Flow& flow, const Endpoint& target) {
 void ClassWriter::write_branch_output(const Outputs& outputs) {
   const Dependency& output = *outputs.dependencies[0];
   write_type_check(*outputs.flow, *outputs.branch);
-  write_branch_guard(outputs);
   for_each_target(*outputs.branch, [&](const std::string& key) {
     write_reach_call(output, *outputs.branch, "false", key);
   });

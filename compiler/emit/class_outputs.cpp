@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/c_text.hpp"
 #include "analysis/interface.hpp"
 #include "emit/class_writer.hpp"
 
@@ -19,7 +20,37 @@ std::string shapes_as_written(const Dependency& dependency, const Source& source
   return text;
 }
 
+bool is_guarded_by_sender(const Dependency& output, const Program& program) {
+  return program.ending != Ending::counted && output.guard && output.indices.empty();
+}
+
+// All of an output that a receiver may evaluate.
+std::string received_text(const Dependency& output, const Program& program, const Source& source) {
+  std::string text = shapes_as_written(output, source);
+  if (!is_guarded_by_sender(output, program)) return text + text_at(source, output.location);
+  for (const Endpoint* const target : endpoints_of(output)) {
+    text += text_at(source, target->location) + "\n";
+    for (const BracketIndex& index : target->indices)
+      text += text_at(source, index.values.location) + "\n";
+  }
+  return text;
+}
+
 }  // namespace
+
+// A task that waits for a far write-back resumes without what its body has changed.
+bool may_change(const Program& program, const Source& source, const TaskClass& task_class,
+                const Definition& local) {
+  if (!program.is_c || program.ending == Ending::counted || local.parameter >= 0) return false;
+  for (const Flow& flow : task_class.flows) {
+    if (writes_back_far(task_class, flow)) return false;
+    for (const Dependency& output : flow.dependencies) {
+      if (output.is_input) continue;
+      if (!places_of(received_text(output, program, source), local.name.text).empty()) return false;
+    }
+  }
+  return true;
+}
 
 void ClassWriter::group_outputs(const Flow& flow, Endpoint::Kind kind) {
   const bool sends = kind == Endpoint::Kind::task;
@@ -37,7 +68,7 @@ void ClassWriter::group_outputs(const Flow& flow, Endpoint::Kind kind) {
   std::map<std::string, std::size_t> by_shapes;
   for (const Dependency& output : flow.dependencies) {
     if (output.is_input || !has_endpoint(output, kind)) continue;
-    if (program_.ending != Ending::counted && output.guard && output.indices.empty()) {
+    if (is_guarded_by_sender(output, program_)) {
       for (const Endpoint* const branch : endpoints_of(output)) {
         if (branch->kind == kind) outputs_.at(add_group(branch)).dependencies = {&output};
       }
@@ -49,12 +80,24 @@ void ClassWriter::group_outputs(const Flow& flow, Endpoint::Kind kind) {
   }
 }
 
-void ClassWriter::write_branch_guard(const Outputs& outputs) {
-  const Dependency& output = *outputs.dependencies[0];
-  quote(output.location);
-  out_.line("if (!$worker.is_receiving() && ({})) return;",
-            outputs.branch == &output.endpoint ? formulas_.negated_condition(*output.guard)
-                                               : formulas_.condition(*output.guard));
+void ClassWriter::write_output_call(const Outputs& outputs) {
+  scoped([&] {
+    if (outputs.branch != nullptr) {
+      const Dependency& output = *outputs.dependencies[0];
+      quote(output.location);
+      out_.open_block();
+      for (const Definition& local : class_.definitions) {
+        if (!may_change(program_, source_, class_, local)) continue;
+        out_.line("[[maybe_unused]] const furl::Index {} = $locals[{}];",
+                  names_.user(local.name.text), &local - class_.definitions.data());
+      }
+      out_.open("if ({})", outputs.branch == &output.endpoint
+                               ? formulas_.condition(*output.guard)
+                               : formulas_.negated_condition(*output.guard));
+    }
+    out_.line("{}($worker, {}, {});", outputs.function, names_.user(outputs.flow->name.text),
+              key_names());
+  });
 }
 
 }  // namespace furl::compiler

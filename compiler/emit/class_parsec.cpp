@@ -111,7 +111,7 @@ void ClassWriter::write_parsec_execution() {
   for (const Definition& definition : class_.definitions) {
     locals.push_back(fmt::format("int({})", names_.user(definition.name.text)));
   }
-  out_.line("const int $locals[] = {{{}}};", join(locals));
+  out_.line("int $locals[] = {{{}}};", join(locals));
   out_.line("if (!furl::compat::execute($run, $worker, $task, $bodies[{}], $locals)) return false;",
             part("class"));
 }
@@ -120,7 +120,7 @@ void ClassWriter::write_parsec_write_back(const Outputs& outputs, const Dependen
                                           const Endpoint& target) {
   const std::string collection = formulas_.collection(target.target);
   const std::string indices = formulas_.arguments(target);
-  if (writes_back_far(*outputs.flow)) {
+  if (writes_back_far(class_, *outputs.flow)) {
     out_.open("if (const int $owner = {}.rank_of({}); !$worker.is_mine($owner))", collection,
               indices);
     out_.line(

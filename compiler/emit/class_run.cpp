@@ -88,12 +88,11 @@ std::string ClassWriter::acquisition(const Flow& flow) {
                                                                  string_literal(flow.name.text)));
 }
 
-// Whether some write-back may go to another rank.
-bool ClassWriter::writes_back_far(const Flow& flow) const {
+bool writes_back_far(const TaskClass& task_class, const Flow& flow) {
   const auto is_far = [&](const Endpoint& target) {
     return target.kind == Kind::collection &&
-           (target.target != class_.affinity.target ||
-            !std::ranges::equal(target.arguments, class_.affinity.arguments, is_same));
+           (target.target != task_class.affinity.target ||
+            !std::ranges::equal(target.arguments, task_class.affinity.arguments, is_same));
   };
   return std::ranges::any_of(flow.dependencies, [&](const Dependency& output) {
     return !output.is_input &&
@@ -105,7 +104,7 @@ void ClassWriter::write_write_back(const Outputs& outputs, const Dependency& out
                                    const Endpoint& target) {
   open_indices(target.indices);
   if (program_.is_c) return write_parsec_write_back(outputs, output, target);
-  if (writes_back_far(*outputs.flow)) {
+  if (writes_back_far(class_, *outputs.flow)) {
     out_.open("if ($worker.lands_here({}.rank_of({}), {}, $data))",
               formulas_.collection(target.target), formulas_.arguments(target), outputs.number);
   }
@@ -124,7 +123,6 @@ void ClassWriter::write_write_backs(const Outputs& outputs) {
     if (outputs.branch == nullptr) {
       for_each_branch(*output, Kind::collection, store);
     } else {
-      write_branch_guard(outputs);
       scoped([&] { store(*outputs.branch); });
     }
   }
@@ -169,8 +167,8 @@ void ClassWriter::write_run() {
 
 // What follows the body. A task that resumes after its write-backs skips `execute` as well.
 void ClassWriter::write_completion(const Action& execute) {
-  const bool may_suspend =
-      std::ranges::any_of(class_.flows, [&](const Flow& flow) { return writes_back_far(flow); });
+  const bool may_suspend = std::ranges::any_of(
+      class_.flows, [&](const Flow& flow) { return writes_back_far(class_, flow); });
   scoped([&] {
     if (may_suspend) out_.open("if ($task.missing != $rt::Task::resumed)");
     execute();
@@ -181,8 +179,7 @@ void ClassWriter::write_completion(const Action& execute) {
     for (const Flow* const flow : flows) {
       for (const Outputs& outputs : outputs_) {
         if (outputs.flow != flow || outputs.kind != Kind::collection) continue;
-        out_.line("{}($worker, {}, {});", outputs.function, names_.user(flow->name.text),
-                  key_names());
+        write_output_call(outputs);
       }
     }
     if (may_suspend) out_.line("if ($worker.suspend($task)) return false;");
@@ -208,7 +205,7 @@ void ClassWriter::write_sends() {
     auto left = std::ranges::count_if(outputs_, sends);
     for (const Outputs& outputs : outputs_) {
       if (!sends(outputs)) continue;
-      out_.line("{}($worker, {}, {});", outputs.function, data, key_names());
+      write_output_call(outputs);
       if (--left == 0 && carries_data) out_.line("{}.reset();", data);
       out_.line("$worker.send($task, {});", outputs.number);
     }
@@ -222,7 +219,7 @@ void ClassWriter::write_receive() {
                 false);
   read_key(names_.own("key"));
   for (const Outputs& outputs : outputs_) {
-    if (outputs.kind == Kind::collection && !writes_back_far(*outputs.flow)) continue;
+    if (outputs.kind == Kind::collection && !writes_back_far(class_, *outputs.flow)) continue;
     out_.line("if ($output == {}) {}($worker, $data, {});", outputs.number, outputs.function,
               key_names());
   }

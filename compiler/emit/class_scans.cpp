@@ -1,8 +1,37 @@
 // Finding a rank's own tasks: by isl's loops where the class is affine, and otherwise by
 // enumerating all its tasks and keeping ours.
+#include <algorithm>
+
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
+namespace {
+
+// How many of the class's definitions must be known before the formula is. C may read any.
+std::size_t depth_of(const Expr& expr, const TaskClass& task_class) {
+  if (is_cpp(expr) || expr.scope == Scope::index) return task_class.definitions.size();
+  std::size_t depth =
+      expr.scope == Scope::local ? index_of(task_class.definitions, expr.text) + 1 : 0;
+  for (const Expr& operand : expr.operands) depth = std::max(depth, depth_of(operand, task_class));
+  return depth;
+}
+
+// The same for whether the flow waits. A gather may be empty, so it shows nothing early.
+std::size_t depth_of(const Flow& flow, const TaskClass& task_class) {
+  std::size_t depth = 1;
+  for_each_endpoint(flow, [&](const Dependency& input, const Endpoint& source) {
+    if (!input.is_input) return;
+    if (input.guard) depth = std::max(depth, depth_of(*input.guard, task_class));
+    const auto is_range = [](const Expr& each) { return each.kind == Expr::Kind::range; };
+    if (!input.indices.empty() || !source.indices.empty() ||
+        std::ranges::any_of(source.arguments, is_range)) {
+      depth = task_class.definitions.size();
+    }
+  });
+  return depth;
+}
+
+}  // namespace
 
 ScanSpelling ClassWriter::spelling() {
   return {.expression = [this](const Expr& expr) { return formulas_.operand(expr); },
@@ -61,10 +90,27 @@ void ClassWriter::declare_scanned(const std::vector<std::string>& values) {
   }
 }
 
-void ClassWriter::open_enumeration() {
+// Passes over the inner loops if the first `known` definitions show that their tasks all wait.
+void ClassWriter::skip_if_waiting(std::size_t known) {
+  const auto if_task = [](const Dependency& /*input*/, const Endpoint& source) {
+    return source.kind == Endpoint::Kind::task ? "true" : "false";
+  };
+  for (const Flow& flow : class_.flows) {
+    if (known == class_.definitions.size() || depth_of(flow, class_) != known) continue;
+    if (has_endpoint(flow, true, Endpoint::Kind::task)) {
+      out_.open("if (!({}))", choose_input(flow, if_task, "false"));
+    }
+  }
+}
+
+// An open-ended graph may have far more tasks than could be visited.
+void ClassWriter::open_enumeration(bool for_start) {
   out_.comment(
       "The ranges are not affine, or too intricate for isl: every rank visits every task.");
-  open_definitions();
+  std::size_t known = 0;
+  open_definitions([&] {
+    if (for_start && program_.ending != Ending::counted) skip_if_waiting(++known);
+  });
   out_.line("$scan.visit();");
 }
 
@@ -109,7 +155,7 @@ void ClassWriter::write_start() {
     });
   } else {
     scoped([&] {
-      open_enumeration();
+      open_enumeration(true);
       yield_if_ready(false);
     });
   }

@@ -64,6 +64,7 @@ void ClassWriter::write_release() {
   open_function(out_.format("bool {}($rt::Worker& $worker, $rt::Task& $task", part("release")),
                 false);
   read_key(out_.format("$task.key()"));
+  if (program_.ending != Ending::counted) declare_locals();  // For the outputs' guards.
   declare_slots();
   write_completion([] {});
   out_.close();

@@ -30,6 +30,13 @@ bool has_steps(const Program& program, const TaskClass& task_class);
 /// Whether one of the class's flows has an output to a collection.
 bool has_write_backs(const TaskClass& task_class);
 
+/// Whether some write-back of the flow may go to another rank.
+bool writes_back_far(const TaskClass& task_class, const Flow& flow);
+
+/// Whether a body for PaRSEC's interface may set that local, which only its own rank would know.
+bool may_change(const Program& program, const Source& source, const TaskClass& task_class,
+                const Definition& local);
+
 /// The part of a class that is the step for a body of that type.
 const char* body_step(BodyType type);
 
@@ -64,7 +71,7 @@ class ClassWriter {
 
   // class_outputs.cpp
   void group_outputs(const Flow& flow, Endpoint::Kind kind);
-  void write_branch_guard(const Outputs& outputs);
+  void write_output_call(const Outputs& outputs);
 
   // class_parsec.cpp
   std::string shapes(const Dependency& dependency);
@@ -96,7 +103,7 @@ class ClassWriter {
   void read_key(const std::string& key);
   void open_loop(const std::string& variable, const std::string& bounds);
   void open_indices(const BracketIndices& indices);
-  void open_definitions();
+  void open_definitions(const Action& after_each = {});
   void scoped(const Action& action);
   void quote(const Location& location);
   void write_exists();
@@ -128,7 +135,6 @@ class ClassWriter {
   std::string acquisition(const Flow& flow);
   std::string new_extent(const Flow& flow, const Dependency* input);
   std::string element(const Flow& flow, const Endpoint& endpoint);
-  [[nodiscard]] bool writes_back_far(const Flow& flow) const;
   void write_write_back(const Outputs& outputs, const Dependency& output, const Endpoint& target);
   void write_write_backs(const Outputs& outputs);
   void declare_task();
@@ -152,7 +158,8 @@ class ClassWriter {
   void write_scan(const std::vector<ScanNode>& nodes, const TaskClass& placed, const char* scan,
                   const PointAction& point, bool counts = false);
   void declare_scanned(const std::vector<std::string>& values);
-  void open_enumeration();
+  void skip_if_waiting(std::size_t known);
+  void open_enumeration(bool for_start = false);
   void write_count();
   void write_start();
 

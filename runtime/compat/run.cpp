@@ -133,7 +133,7 @@ parsec_taskpool_s* taskpool_of(const Run& run) { return &run.taskpool; }
 Index slot(const Run& run, int number) { return reinterpret_cast<Index>(&run.slots[number]); }
 
 bool execute(Run& run, detail::Worker& worker, detail::Task& task, int (*body)(furl_parsec_call*),
-             const int* locals) {
+             int* locals) {
   const Copies copies(run, task.slots());
   const int thread = static_cast<core::Worker&>(worker).index();
   furl_parsec_call call{.taskpool = &run.taskpool,

@@ -49,11 +49,12 @@ static void test_shapes(parsec_context_t* context, const char* fault) {
 }
 
 static void test_search(parsec_context_t* context, vector_t* v) {
-  int goes_on[21] = {0}, again[3] = {0};
+  int goes_on[21] = {0}, again[4] = {0};
   parsec_search_taskpool_t* pool = parsec_search_new(&v->super, goes_on, again);
   set_int(&pool->arenas_datatypes[PARSEC_search_DEFAULT_ADT_IDX]);
   run(context, &pool->super);
   CHECK(value_at(v, 1) == 21 && sum_over_ranks(again[2]) == 77);
+  CHECK(sum_over_ranks(again[3]) == 1 + 2 + 5 * 4);
 }
 
 static void test_trigger(parsec_context_t* context, vector_t* v, const char* fault) {

@@ -40,7 +40,7 @@ struct furl_parsec_call {
   struct parsec_taskpool_s* taskpool;
   struct parsec_execution_stream_s* es;
   int32_t priority;
-  const int* locals;
+  int* locals;                              /* The callee may change some. */
   struct parsec_data_copy_s* const* copies; /* For each data flow; null for NULL. */
   const char* refusal;                      /* Set by the callee to fail the task. */
 };

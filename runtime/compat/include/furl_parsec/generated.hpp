@@ -94,7 +94,7 @@ detail::Handle pack_for_write_back(Run& run, const detail::Worker& worker,
 
 /// Runs a body. False if it asked to run again, and the task is then no longer the caller's.
 bool execute(Run& run, detail::Worker& worker, detail::Task& task, int (*body)(furl_parsec_call*),
-             const int* locals);
+             int* locals);
 
 /// The outputs of one flow that have the same shapes, while a task sends them. Successors that
 /// ask for the same shape share one converted copy.
