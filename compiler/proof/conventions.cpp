@@ -49,8 +49,9 @@ std::vector<Convention> conventions_about(Model& model, SizeSet sizes) {
   // After `%assume M == 2*N - 1`, it would be no agreement to make both 1.
   constexpr int large = 8;
   for (const Expr& extent : extents) narrow(binary(extent, greater_equal, number(large)));
+  constexpr std::size_t most_partners = 6;  // A few suffice to make them all equal.
   for (std::size_t b = 0; b < extents.size(); ++b) {
-    for (std::size_t a = 0; a < b; ++a) {
+    for (std::size_t a = 0; a < std::min(b, most_partners); ++a) {
       const auto compare = [&](Operator op) { return binary(extents[a], op, extents[b]); };
       if (!narrow(compare(equal))) continue;
       conventions.push_back({compare(equal), {compare(less_equal), compare(greater_equal)}});

@@ -110,6 +110,13 @@ Witness ExactEvidence::smallest_of(const isl::set& faults) {
   return {formulas.sizes(), *fault};
 }
 
+isl::set ExactEvidence::sizes_with_tasks() {
+  const auto having = [&](FlowId end) { return model_.tasks(end.task_class).once.params(); };
+  const Channel* const channel = claim_.channel;
+  return channel == nullptr ? having(claim_.flow)
+                            : having(channel->from).unite(having(channel->to));
+}
+
 Witness ExactEvidence::witness(const Conditions& conditions) {
   return smallest_of(model_.under(faults_, conditions));
 }
@@ -118,6 +125,9 @@ std::optional<Witness> ExactEvidence::unavoidable(const Conditions& conditions) 
   if (!occurs(conditions)) return std::nullopt;
   const isl::set faulty = model_.under(faulty_sizes_, conditions);
   isl::set avoidable = model_.under(known_, conditions).subtract(faulty);
+  // To have no tasks is no way out, if it is the only one.
+  if (avoidable.is_disjoint(sizes_with_tasks()))
+    return smallest_of(faults_.intersect_params(faulty));
   for (const std::string& name : parameters_of(avoidable)) {
     const int size = model_.graph().find_size(name);
     if (size >= 0 && model_.graph().sizes[size].is_arbitrary()) continue;

@@ -32,6 +32,7 @@ class ExactEvidence final : public Evidence {
 
  private:
   Witness smallest_of(const isl::set& faults);
+  isl::set sizes_with_tasks();
 
   Model& model_;
   const Claim& claim_;

@@ -10,6 +10,8 @@
 namespace furl::compiler {
 namespace {
 
+constexpr unsigned long operations_for_conventions = 1'000'000;
+
 void add_notes(const Fault& fault, Diagnostics& diagnostics) {
   for (const Diagnostic& note : fault.notes) diagnostics.note(note.location, note.message);
 }
@@ -120,10 +122,8 @@ const std::vector<Convention>& Judge::conventions_for(const Claim& claim) {
   const SizeSet& sizes = claim.reads.sizes;
   if (const auto found = conventions_.find(sizes); found != conventions_.end())
     return found->second;
-  // Samples are judged also after the model's context has run out of time.
-  const IslContext context;
-  Model model(graph_, context);
-  return conventions_[sizes] = conventions_about(model, sizes);
+  context_.allow(operations_for_conventions);
+  return conventions_[sizes] = conventions_about(model_, sizes);
 }
 
 Conditions Judge::suggestions() const {

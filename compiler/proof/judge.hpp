@@ -21,8 +21,10 @@ enum class Verdict {
 
 class Judge {
  public:
-  Judge(const PlainGraph& graph, Diagnostics& diagnostics)
-      : graph_(graph), diagnostics_(diagnostics) {}
+  /// The judge has an isl context of its own, which should outlive the prover's by a little, so
+  /// that samples are judged also after that has run out of time.
+  Judge(const PlainGraph& graph, double isl_seconds, Diagnostics& diagnostics)
+      : graph_(graph), context_(isl_seconds), model_(graph, context_), diagnostics_(diagnostics) {}
 
   /// Throws what the evidence throws, and has then reported nothing.
   Verdict judge(const Claim& claim, Evidence& evidence);
@@ -42,6 +44,8 @@ class Judge {
   Verdict suggest(const Claim& claim, Evidence& evidence, std::vector<Convention> conventions);
 
   const PlainGraph& graph_;
+  IslContext context_;
+  Model model_;
   Diagnostics& diagnostics_;
   std::map<SizeSet, std::vector<Convention>> conventions_;
   std::map<std::string, Expr> suggested_;  // By the text of the convention that it comes from.

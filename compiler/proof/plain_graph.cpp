@@ -19,6 +19,10 @@ bool is_constant(const Expr& expr) {
          std::ranges::all_of(expr.operands, is_constant);
 }
 
+bool is_size(const Expr& expr) {
+  return expr.kind == Expr::Kind::name && expr.scope == Scope::global;
+}
+
 class Simplifier {
  public:
   explicit Simplifier(PlainGraph& graph) : graph_(graph) {}
@@ -28,7 +32,7 @@ class Simplifier {
     if (is_cpp(expr) && (expr.scope == Scope::global || names.empty())) {
       expr = size_called(formula_text(expr), expr.location);
       graph_.sizes[expr.value].role = Role::computed;
-    } else if (expr.kind == Expr::Kind::name && expr.scope == Scope::global) {
+    } else if (is_size(expr)) {
       expr = size_called(expr.text + expr.members, expr.location);
     } else if (expr.kind == Expr::Kind::name) {
       expr.value = std::find(names.rbegin(), names.rend(), expr.text).base() - names.begin() - 1;
@@ -98,33 +102,30 @@ class Simplifier {
   PlainGraph& graph_;
 };
 
-/// A size that only chooses between bounds, as in `upper ? i : 0`, is no extent.
-void mark_extents(PlainGraph& graph, const TaskClass& task_class, const Expr& bound) {
-  if (bound.kind == Expr::Kind::name && bound.scope == Scope::global) {
-    Size& size = graph.sizes[bound.value];
-    if (size.role == Role::setting) size.role = Role::extent;
-    if (size.formula) mark_extents(graph, task_class, *size.formula);
-  } else if (bound.kind == Expr::Kind::name && bound.scope == Scope::local) {
-    const Expr& values = task_class.definitions[bound.value].values;
-    if (values.kind != Expr::Kind::range) mark_extents(graph, task_class, values);
-  }
-  if (is_binary(bound, Operator::divide) && bound.operands[0].scope == Scope::global &&
-      bound.operands[0].kind == Expr::Kind::name && bound.operands[1].kind == Expr::Kind::integer) {
-    graph.sizes[bound.operands[0].value].divisor = std::abs(bound.operands[1].value);
-  }
-  for (std::size_t i = bound.kind == Expr::Kind::choice ? 1 : 0; i < bound.operands.size(); ++i) {
-    mark_extents(graph, task_class, bound.operands[i]);
-  }
-}
-
 void mark_extents(PlainGraph& graph, const TaskClass& task_class) {
+  std::vector<const Expr*> bounds;
   for (const Definition& definition : task_class.definitions) {
-    if (definition.values.kind == Expr::Kind::range) {
-      mark_extents(graph, task_class, definition.values);
+    if (definition.values.kind == Expr::Kind::range) bounds.push_back(&definition.values);
+    for (const BracketIndex& index : definition.indices) bounds.push_back(&index.values);
+  }
+  for (std::set<const Expr*> seen; !bounds.empty();) {
+    const Expr& bound = *bounds.back();
+    bounds.pop_back();
+    if (!seen.insert(&bound).second) continue;
+    const std::vector<Expr>& parts = bound.operands;
+    if (is_size(bound)) {
+      Size& size = graph.sizes[bound.value];
+      if (size.role == Role::setting) size.role = Role::extent;
+      if (size.formula) bounds.push_back(&*size.formula);
+    } else if (bound.kind == Expr::Kind::name && bound.scope == Scope::local) {
+      bounds.push_back(&task_class.definitions[bound.value].values);
+    } else if (is_binary(bound, Operator::divide) && is_size(parts[0]) &&
+               parts[1].kind == Expr::Kind::integer) {
+      graph.sizes[parts[0].value].divisor = parts[1].value;
     }
-    for (const BracketIndex& index : definition.indices) {
-      mark_extents(graph, task_class, index.values);
-    }
+    // A size that only chooses between bounds, as in `upper ? i : 0`, is no extent.
+    for (std::size_t i = bound.kind == Expr::Kind::choice ? 1 : 0; i < parts.size(); ++i)
+      bounds.push_back(&parts[i]);
   }
 }
 
@@ -237,7 +238,7 @@ PlainGraph make_plain(const Program& program) {
 
 void Reads::add(const PlainGraph& graph, const TaskClass* task_class, const Expr& expr) {
   if (is_cpp(expr) && !opaque) opaque = expr.location;
-  if (expr.kind == Expr::Kind::name && expr.scope == Scope::global) {
+  if (is_size(expr)) {
     const Size& size = graph.sizes[expr.value];
     const bool is_new = sizes.insert(static_cast<int>(expr.value)).second;
     if (is_new && size.formula) add(graph, nullptr, *size.formula);

@@ -17,7 +17,7 @@ namespace {
 // Counting gives the same verdicts on every machine. The clock is for the few operations that
 // explode, and keeps a whole check under five seconds.
 constexpr unsigned long operations_per_claim = 600'000;
-constexpr double seconds_for_isl = 2.5;
+constexpr double seconds_for_isl = 2;
 
 class Prover {
  public:
@@ -28,7 +28,7 @@ class Prover {
         diagnostics_(diagnostics),
         context_(seconds_for_isl),
         model_(graph_, context_),
-        judge_(graph_, diagnostics) {
+        judge_(graph_, seconds_for_isl + 1, diagnostics) {
     for (const Claim& claim : claims_)
       results_.push_back({claim.text, Standing::open, "the faults come first"});
   }

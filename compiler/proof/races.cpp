@@ -4,7 +4,6 @@
 
 #include <deque>
 
-#include "analysis/cpp_type.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -91,7 +90,8 @@ class RaceFinder {
   void use_element(int task, const Branch& branch, const Key& key) {
     const Global& collection = graph_.program().globals[branch.endpoint->target];
     Element& element = elements_[{branch.endpoint->target, key}];
-    if (element.buffer == nullptr) element.buffer = new_buffer(classify(collection.type).is_const);
+    if (element.buffer == nullptr)
+      element.buffer = new_buffer(sharing_.is_const(branch.endpoint->target));
     Buffer*& held = buffers_[{task, branch.owner.flow}];
     if (branch.dependency->is_input) {
       held = element.buffer;

@@ -18,6 +18,7 @@ bool reshapes(const Branch& branch) {
 }  // namespace
 
 Sharing::Sharing(const Program& program, bool untyped) : program_(&program), untyped_(untyped) {
+  for (const Global& global : program.globals) is_const_.push_back(classify(global.type).is_const);
   for (const Branch& branch : branches_of(program)) {
     if (branch.endpoint->kind != Endpoint::Kind::collection) continue;
     if (concerns(*branch.flow) && !reshapes(branch)) element_uses_.push_back(branch);
@@ -30,7 +31,7 @@ bool Sharing::concerns(const Flow& flow) const {
 
 // PaRSEC's files often take the tiles of a const matrix as RW, only to send them on.
 bool Sharing::writes_element(const Branch& use) const {
-  if (classify(program_->globals[use.endpoint->target].type).is_const) return false;
+  if (is_const(use.endpoint->target)) return false;
   return !use.dependency->is_input || use.flow->access == Access::read_write;
 }
 

@@ -16,6 +16,7 @@ class Sharing {
   [[nodiscard]] bool has_writer() const;
   /// The inputs from collections and the write-backs.
   [[nodiscard]] const std::vector<Branch>& element_uses() const { return element_uses_; }
+  [[nodiscard]] bool is_const(int collection) const { return is_const_[collection]; }
   [[nodiscard]] bool writes_element(const Branch& use) const;
 
   [[nodiscard]] bool concerns(const Flow& flow) const;
@@ -26,6 +27,7 @@ class Sharing {
  private:
   const Program* program_;
   bool untyped_;
+  std::vector<bool> is_const_;
   std::vector<Branch> element_uses_;
 };
 

@@ -82,6 +82,10 @@ TEST_CASE("the default of a hidden global is taken to stand, unless it is a cons
   expect_error(hidden("N - 1"), "with M = 0, N = 1");
   expect_warning(hidden("0"), "%assume M >= N");
   CHECK(judged(hidden("%{ return f(N); %}")).errors == 0);
+
+  const std::string computed = replaced(hidden("%{ return f(N); %}"), "0 .. N-1", "0 .. M-1");
+  expect_proof(computed);
+  expect_error(replaced(computed, "Go use(i)", "Go use(i+1)"), "with M = 1");
 }
 
 TEST_CASE("a square matrix in square tiles has as many tile rows as columns") {
