@@ -4,18 +4,14 @@
 #include <fmt/core.h>
 
 #include "analysis/declarations.hpp"
+#include "analysis/jdf_text.hpp"
 #include "analysis/passes.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
 namespace {
 
-bool same(const Expr& a, const Expr& b) {
-  return a.kind == b.kind && a.value == b.value && a.text == b.text && a.members == b.members &&
-         a.op == b.op &&
-         std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(),
-                    same);
-}
+bool same(const Expr& a, const Expr& b) { return formula_text(a) == formula_text(b); }
 
 /// Whether `guard` says in so many words that `a` equals `b`.
 bool equates(const Expr& guard, const Expr& a, const Expr& b) {

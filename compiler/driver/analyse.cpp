@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "analysis/check.hpp"
+#include "analysis/isl/isl_context.hpp"
 #include "clang/read_cpp.hpp"
 #include "infer/infer_outputs.hpp"
 #include "proof/given_sizes.hpp"
@@ -40,6 +41,8 @@ std::string run_proofs(const Program& program, const AnalysisRequest& request,
 }  // namespace
 
 std::optional<Program> analyse(const Source& source, const AnalysisRequest& request) {
+  // With Clang and the sampling, that keeps any file under five seconds.
+  const IslDeadline deadline(3.5);
   Diagnostics diagnostics(source);
   Program program = parse(source, diagnostics);
   check(program, source, diagnostics);

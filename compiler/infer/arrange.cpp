@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/expression.hpp"
 #include "analysis/tree.hpp"
 #include "infer/edge_model.hpp"
-#include "infer/formula.hpp"
 
 namespace furl::compiler::infer {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/expression.hpp"
+#include "analysis/isl/from_isl.hpp"
 #include "infer/edge_model.hpp"
-#include "infer/formula.hpp"
-#include "infer/from_isl.hpp"
 
 namespace furl::compiler::infer {
 namespace {

@@ -6,12 +6,10 @@
 #include <vector>
 
 #include "analysis/isl/affine.hpp"
+#include "analysis/isl/from_isl.hpp"
 #include "infer/awaiting.hpp"
 
 namespace furl::compiler::infer {
-
-/// Thrown where the answer is affine, but too large to be found or written.
-struct TooIntricate {};
 
 /// For what a draft means, which is affine unless its numbers are huge.
 inline isl::set required(const AffineScope::Set& set) {
@@ -26,9 +24,6 @@ struct Symbol {
   /// Of a size that divides, dereferences or is C++, and that the sender has not evaluated yet.
   bool may_trap = false;
 };
-
-/// The ids of variables sort from the outermost to the innermost.
-inline bool is_variable(const std::string& id) { return id.starts_with('#'); }
 
 /// A parameter of the receiver, or a bracket index of its input.
 struct Unknown {

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "analysis/declarations.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/jdf_text.hpp"
 #include "infer/awaiting.hpp"
-#include "infer/formula.hpp"
-#include "infer/jdf_text.hpp"
 #include "syntax/token_list.hpp"
 
 namespace furl::compiler {
@@ -151,15 +151,15 @@ std::map<const Flow*, Lines> missing_outputs(const Program& program) {
   for (const TaskClass& task_class : program.classes) {
     for (const Flow& flow : task_class.flows) {
       for (const Dependency& output : flow.dependencies) {
-        if (output.is_inferred) outputs[&flow].push_back(infer::output_text(output));
+        if (output.is_inferred) outputs[&flow].push_back(output_text(output));
       }
     }
   }
   // An input that never applies has no edges, but without the option it still needs another end.
   for (const infer::Awaiting& awaiting : infer::unanswered_inputs(program)) {
     Dependency never = infer::blank_output(program, awaiting);
-    never.guard = infer::number(0);
-    const std::string text = infer::output_text(never);
+    never.guard = number(0);
+    const std::string text = output_text(never);
     const Endpoint& source = *awaiting.source;
     Lines& lines = outputs[&program.classes[source.target].flows[source.target_flow]];
     if (std::ranges::count(lines, text) == 0) lines.push_back(text);

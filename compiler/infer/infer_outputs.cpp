@@ -6,10 +6,10 @@
 #include <map>
 
 #include "analysis/declarations.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/tree.hpp"
 #include "infer/arrange.hpp"
 #include "infer/edge_model.hpp"
-#include "infer/formula.hpp"
 #include "infer/invert.hpp"
 
 namespace furl::compiler {
@@ -24,8 +24,8 @@ constexpr int most_times_out_of_budget = 2;
 /// needs a place of its own. No formula stands on the line of an END.
 void give_places(Dependency& output, const TaskClass& sender, int& copies) {
   const int line = sender.bodies.back().code.location.end_line;
-  infer::for_each_formula(output, [&](Expr& formula) {
-    infer::for_each_node(formula, [&](Expr& part) {
+  for_each_formula(output, [&](Expr& formula) {
+    for_each_node(formula, [&](Expr& part) {
       if (!is_cpp(part)) return;
       ++copies;
       part.location = {line, copies, line, copies};
@@ -59,7 +59,7 @@ class Inference {
     } catch (const infer::NotInvertible& failure) {
       refuse(awaiting);
       diagnostics_.note(failure.location, failure.reason);
-    } catch (const infer::TooIntricate&) {
+    } catch (const TooIntricate&) {
       refuse_as_intricate(awaiting);
     } catch (const isl::exception&) {
       ++times_out_of_budget_;

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "analysis/c_text.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/tree.hpp"
 #include "infer/cover.hpp"
-#include "infer/formula.hpp"
 #include "syntax/token_list.hpp"
 
 namespace furl::compiler::infer {

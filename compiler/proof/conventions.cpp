@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "infer/formula.hpp"
+#include "analysis/expression.hpp"
 
 namespace furl::compiler {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "infer/formula.hpp"
-#include "infer/from_isl.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/isl/from_isl.hpp"
 #include "proof/explain.hpp"
 
 namespace furl::compiler {

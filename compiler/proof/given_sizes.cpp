@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
+#include "analysis/jdf_text.hpp"
 #include "analysis/tree.hpp"
-#include "infer/jdf_text.hpp"
 #include "proof/enumerate.hpp"
 #include "proof/judge.hpp"
 

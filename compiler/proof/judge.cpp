@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "infer/formula.hpp"
-#include "infer/jdf_text.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/jdf_text.hpp"
 
 namespace furl::compiler {
 namespace {

@@ -1,6 +1,6 @@
 #include "proof/model.hpp"
 
-#include "infer/jdf_text.hpp"
+#include "analysis/jdf_text.hpp"
 
 namespace furl::compiler {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "analysis/cpp_type.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/jdf_text.hpp"
 #include "analysis/tree.hpp"
-#include "infer/formula.hpp"
-#include "infer/jdf_text.hpp"
 
 namespace furl::compiler {
 namespace {

@@ -10,8 +10,6 @@
 #include "syntax/ast.hpp"
 
 namespace furl::compiler {
-namespace infer {}
-using namespace infer;  // TEMP
 
 using Value = std::optional<std::int64_t>;  ///< Nothing stands for unknown.
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/isl/from_isl.hpp"
 #include "proof/exact_evidence.hpp"
 #include "proof/explain.hpp"
 #include "proof/judge.hpp"
@@ -15,7 +16,7 @@ namespace furl::compiler {
 namespace {
 
 // Counting gives the same verdicts on every machine. The clock is for the few operations that
-// explode, and keeps a whole check under five seconds.
+// explode.
 constexpr unsigned long operations_per_claim = 600'000;
 constexpr double seconds_for_isl = 2;
 
@@ -96,6 +97,8 @@ class Prover {
       why_not = fmt::format("line {} is not affine", formula.location.line);
     } catch (const isl::exception&) {
       why_not = "isl gave up";
+    } catch (const TooIntricate&) {
+      why_not = "isl's answer is too intricate";
     } catch (const NoAnswer&) {
       why_not = "isl's counterexample could not be confirmed";
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "infer/formula.hpp"
+#include "analysis/expression.hpp"
 
 namespace furl::compiler {
 namespace {

@@ -2,9 +2,11 @@
 
 #include <isl/options.h>
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
+#include <limits>
 #include <mutex>
 
 namespace furl::compiler {
@@ -13,7 +15,14 @@ namespace {
 // Loops that need more would be too long to read, and counting gives the same code everywhere.
 constexpr unsigned long operation_budget = 150'000;
 
-// But one operation has no bound on its cost: eliminating a few divisions can make thousands of
+constexpr std::clock_t never = std::numeric_limits<std::clock_t>::max();
+std::clock_t deadline_for_all = never;  // Only the main thread makes contexts.
+
+std::clock_t in(double seconds) {
+  return std::clock() + static_cast<std::clock_t>(seconds * CLOCKS_PER_SEC);
+}
+
+// The cost of one operation has no bound: eliminating a few divisions can make thousands of
 // constraints with huge coefficients.
 void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::clock_t deadline) {
   std::mutex mutex;
@@ -28,11 +37,15 @@ void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::cloc
 
 }  // namespace
 
+IslDeadline::IslDeadline(double seconds) { deadline_for_all = in(seconds); }
+
+IslDeadline::~IslDeadline() { deadline_for_all = never; }
+
 IslContext::IslContext(double seconds) : context_(isl_ctx_alloc()) {
   isl_options_set_on_error(context_, ISL_ON_ERROR_CONTINUE);
   allow(operation_budget);
-  const auto ticks = static_cast<std::clock_t>(seconds * CLOCKS_PER_SEC);
-  watchdog_ = std::jthread(abort_when_overdue, context_, std::clock() + ticks);
+  if (std::clock() >= deadline_for_all) isl_ctx_abort(context_);
+  watchdog_ = std::jthread(abort_when_overdue, context_, std::min(in(seconds), deadline_for_all));
 }
 
 IslContext::~IslContext() {

@@ -8,6 +8,15 @@
 
 namespace furl::compiler {
 
+/// While one exists, no context that is made outlasts it. That bounds the time for a whole file.
+class IslDeadline {
+ public:
+  explicit IslDeadline(double seconds);
+  IslDeadline(const IslDeadline&) = delete;
+  IslDeadline& operator=(const IslDeadline&) = delete;
+  ~IslDeadline();
+};
+
 /// Owns an isl context, so it must outlive every isl object. Work beyond a budget throws.
 class IslContext {
  public:

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "analysis/check.hpp"
+#include "analysis/jdf_text.hpp"
 #include "infer/expand.hpp"
 #include "infer/infer_outputs.hpp"
-#include "infer/jdf_text.hpp"
 #include "proof/evaluate.hpp"
 #include "syntax/parse.hpp"
 
@@ -69,7 +69,7 @@ Inferred infer_text(const std::string& jdf) {
   result.expanded = expanded_text(result.program, source);
   for (const Branch& branch : branches_of(result.program)) {
     if (!branch.dependency->is_inferred || branch.is_otherwise()) continue;
-    result.outputs.push_back(infer::output_text(*branch.dependency));
+    result.outputs.push_back(output_text(*branch.dependency));
   }
   return result;
 }

@@ -5,10 +5,10 @@
 
 #include <catch2/catch.hpp>
 
+#include "analysis/jdf_text.hpp"
 #include "brute_force.hpp"
 #include "infer/expand.hpp"
 #include "infer/infer_outputs.hpp"
-#include "infer/jdf_text.hpp"
 #include "mutate.hpp"
 #include "verdict.hpp"
 

@@ -1,8 +1,8 @@
-#include "infer/formula.hpp"
+#include "analysis/expression.hpp"
 
 #include <utility>
 
-namespace furl::compiler::infer {
+namespace furl::compiler {
 
 Expr number(std::int64_t value) {
   Expr expr;
@@ -78,4 +78,4 @@ int size_of(const Expr& expr) {
   return size;
 }
 
-}  // namespace furl::compiler::infer
+}  // namespace furl::compiler

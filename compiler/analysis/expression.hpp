@@ -8,7 +8,7 @@
 
 #include "syntax/ast.hpp"
 
-namespace furl::compiler::infer {
+namespace furl::compiler {
 
 Expr number(std::int64_t value);
 Expr name_in(Scope scope, std::string name);
@@ -44,4 +44,4 @@ void for_each_formula(Dependency& output, const Visit& visit) {
   for (Expr& argument : output.endpoint.arguments) visit(argument);
 }
 
-}  // namespace furl::compiler::infer
+}  // namespace furl::compiler

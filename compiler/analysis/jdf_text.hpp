@@ -5,7 +5,7 @@
 
 #include "syntax/ast.hpp"
 
-namespace furl::compiler::infer {
+namespace furl::compiler {
 
 /// Two formulas of one scope that have the same text have the same value.
 std::string formula_text(const Expr& expr);
@@ -13,4 +13,4 @@ std::string formula_text(const Expr& expr);
 /// An output to tasks, from its arrow on.
 std::string output_text(const Dependency& output);
 
-}  // namespace furl::compiler::infer
+}  // namespace furl::compiler

@@ -1,5 +1,5 @@
 // isl writes `-k + N >= 2` where people write `k < N-1`, so its expressions are sorted again here.
-#include "infer/from_isl.hpp"
+#include "analysis/isl/from_isl.hpp"
 
 #include <isl/ast.h>
 #include <isl/ast_build.h>
@@ -8,11 +8,10 @@
 #include <bit>
 #include <utility>
 
-#include "infer/edge_model.hpp"
-#include "infer/formula.hpp"
-#include "infer/jdf_text.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/jdf_text.hpp"
 
-namespace furl::compiler::infer {
+namespace furl::compiler {
 namespace {
 
 struct Term {
@@ -196,4 +195,4 @@ Expr draft_condition(const isl::set& set, const isl::set& known) {
   return written(convert(build.expr_from(rest)));
 }
 
-}  // namespace furl::compiler::infer
+}  // namespace furl::compiler

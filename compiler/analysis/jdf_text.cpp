@@ -1,11 +1,11 @@
-#include "infer/jdf_text.hpp"
+#include "analysis/jdf_text.hpp"
 
 #include <array>
 #include <string_view>
 
-#include "infer/formula.hpp"
+#include "analysis/expression.hpp"
 
-namespace furl::compiler::infer {
+namespace furl::compiler {
 namespace {
 
 using Kind = Expr::Kind;
@@ -106,4 +106,4 @@ std::string output_text(const Dependency& output) {
   return output.otherwise ? text + " : " + endpoint_text(*output.otherwise) : text;
 }
 
-}  // namespace furl::compiler::infer
+}  // namespace furl::compiler
