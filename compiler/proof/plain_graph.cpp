@@ -64,7 +64,7 @@ class Simplifier {
     if (global.type == "bool") graph_.sizes[index].role = Role::flag;
     if (!global.initial) return;
     Expr initial = global.initial->lifted ? *global.initial->lifted : *global.initial;
-    const bool stands = global.hidden && !is_constant(initial);
+    const bool stands = (global.hidden || graph_.program.is_c) && !is_constant(initial);
     const bool is_opaque = is_cpp(initial) && !is_identifier(initial.text);
     if (stands) graph_.sizes[index].role = is_opaque ? Role::computed : Role::derived;
     if (is_opaque) return;
