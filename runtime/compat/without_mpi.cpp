@@ -1,6 +1,7 @@
 // Without MPI a datatype is a basic type's size, or else the address of its layout.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include <furl/error.hpp>
 

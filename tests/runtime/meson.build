@@ -24,6 +24,8 @@ if cuda_dep.found()
 endif
 alias_target('core-tests', core_tests)
 
+subdir('compat')
+
 if not mpi_dep.found()
   subdir_done()
 endif
@@ -62,4 +64,3 @@ test('cores under taskset', find_program('under-taskset'),
   suite: 'mpi', is_parallel: false, timeout: 150)
 
 subdir('check')
-subdir('compat')
