@@ -1,4 +1,4 @@
-// What the C half declares: to programs in F.h, and to the C++ half.
+// How the C half is reached: by programs through F.h, and by the C++ half.
 #include <algorithm>
 
 #include "analysis/cpp_type.hpp"
@@ -62,6 +62,42 @@ void CWriter::declare_for_graph(CodeWriter& out) const {
     out.line("int {}(furl_parsec_call*);", c_body_name(name_, task_class));
   }
   out.line("}}");
+}
+
+void CWriter::write_graph_fields(CodeWriter& out) {
+  out.line("furl::compat::Run& $run;");
+  out.line("parsec_taskpool_s* $taskpool;");
+  for (const Global& global : program_.globals) {
+    if (global.dimensions == 0) continue;
+    out.line("furl::compat::Collection {};", names_.user(global.name.text));
+  }
+  out.blank();
+  out.line("// The C half's bodies, by class.");
+  std::vector<std::string> bodies;
+  for (const TaskClass& task_class : program_.classes) {
+    bodies.push_back(c_body_name(name_, task_class));
+  }
+  out.line("static constexpr std::array $bodies{{{}}};", join(bodies));
+}
+
+void CWriter::write_graph_entry(CodeWriter& out) {
+  std::vector<std::string> fields{names_.own("run"), names_.own("taskpool")};
+  for (const Global& global : program_.globals) {
+    if (global.dimensions == 0) continue;
+    fields.push_back(
+        out.format("{{$run, {}, reinterpret_cast<parsec_data_collection_s*>({})}}",
+                   string_literal(global.name.text),
+                   formulas_.call_c_for_global(global.name.text, global.name.location)));
+  }
+  out.blank();
+  out.open("extern \"C\" void {}(void* $state, void* $graph)", c_entry_name(name_));
+  out.line("auto& $run = *static_cast<furl::compat::Run*>($state);");
+  out.line("parsec_taskpool_s* const $taskpool = furl::compat::taskpool_of($run);");
+  out.line("auto* const $object = new $generated::$formulas{{{}}};", join(fields));
+  out.line(
+      "*static_cast<furl::detail::Graph*>($graph) = {{&$generated::$info, "
+      "furl::detail::own($object)}};");
+  out.close();
 }
 
 std::string CWriter::header(CodeWriter out) {

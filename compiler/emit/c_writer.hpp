@@ -33,6 +33,9 @@ class CWriter {
 
   /// Declares what the C++ half calls. Its formulas must all have been printed.
   void declare_for_graph(CodeWriter& out) const;
+  /// The fields of the C++ half's object, and the function that makes one.
+  void write_graph_fields(CodeWriter& out);
+  void write_graph_entry(CodeWriter& out);
   /// Each adds to the start of a file.
   std::string header(CodeWriter out);
   std::string source(CodeWriter out);

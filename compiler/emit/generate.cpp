@@ -39,7 +39,8 @@ class Generator {
         output_(output),
         names_(program, source.text),
         formulas_(program, names_, output.c_name),
-        type_(program, names_) {}
+        type_(program, names_),
+        c_half_(program, source, output, names_, formulas_) {}
 
   // The user's names are known to be macros or not only once all the code has been written.
   std::vector<GeneratedFile> run() {
@@ -57,17 +58,16 @@ class Generator {
   std::vector<GeneratedFile> run_for_c() {
     CodeWriter definitions = writer();
     write_definitions(definitions);
-    CWriter c_half(program_, source_, output_, names_, formulas_);
     CodeWriter graph = start_file();
     graph.line("#include <furl_parsec/generated.hpp>");
-    c_half.declare_for_graph(graph);
+    c_half_.declare_for_graph(graph);
     write_enclosed(graph, definitions);
     CodeWriter header = start_file();
     header.line("#include {}", string_literal(output_.c_header.filename().string()));
     return {{output_.header, header.text(output_.header)},
             {output_.source, graph.text(output_.source)},
-            {output_.c_header, c_half.header(start_file())},
-            {output_.c_source, c_half.source(start_file())}};
+            {output_.c_header, c_half_.header(start_file())},
+            {output_.c_source, c_half_.source(start_file())}};
   }
 
   CodeWriter writer(int depth = 0) { return {names_, source_.path, depth}; }
@@ -145,7 +145,7 @@ class Generator {
     out.blank();
     out.line("}}  // namespace $generated");
     out.line("}}  // namespace");
-    program_.is_c ? write_c_entry_point(out) : write_entry_points(out);
+    program_.is_c ? c_half_.write_graph_entry(out) : write_entry_points(out);
     out.line("#pragma GCC diagnostic pop");
   }
 
@@ -208,42 +208,6 @@ class Generator {
     out.close();
   }
 
-  void write_c_fields(CodeWriter& out) {
-    out.line("furl::compat::Run& $run;");
-    out.line("parsec_taskpool_s* $taskpool;");
-    for (const Global& global : program_.globals) {
-      if (global.dimensions == 0) continue;
-      out.line("furl::compat::Collection {};", names_.user(global.name.text));
-    }
-    out.blank();
-    out.line("// The C half's bodies, by class.");
-    std::vector<std::string> bodies;
-    for (const TaskClass& task_class : program_.classes) {
-      bodies.push_back(c_body_name(output_.c_name, task_class));
-    }
-    out.line("static constexpr std::array $bodies{{{}}};", join(bodies));
-  }
-
-  void write_c_entry_point(CodeWriter& out) {
-    std::vector<std::string> fields{names_.own("run"), names_.own("taskpool")};
-    for (const Global& global : program_.globals) {
-      if (global.dimensions == 0) continue;
-      fields.push_back(
-          out.format("{{$run, {}, reinterpret_cast<parsec_data_collection_s*>({})}}",
-                     string_literal(global.name.text),
-                     formulas_.call_c_for_global(global.name.text, global.name.location)));
-    }
-    out.blank();
-    out.open("extern \"C\" void {}(void* $state, void* $graph)", c_entry_name(output_.c_name));
-    out.line("auto& $run = *static_cast<furl::compat::Run*>($state);");
-    out.line("parsec_taskpool_s* const $taskpool = furl::compat::taskpool_of($run);");
-    out.line("auto* const $object = new $generated::$formulas{{{}}};", join(fields));
-    out.line(
-        "*static_cast<furl::detail::Graph*>($graph) = {{&$generated::$info, "
-        "furl::detail::own($object)}};");
-    out.close();
-  }
-
   void write_object(CodeWriter& out) {
     CodeWriter classes = writer(1);
     for (const TaskClass& task_class : program_.classes) {
@@ -252,7 +216,7 @@ class Generator {
     out.blank();
     type_.write_template_head(out);
     out.open("struct $formulas");
-    program_.is_c ? write_c_fields(out) : type_.write_fields(out);
+    program_.is_c ? c_half_.write_graph_fields(out) : type_.write_fields(out);
     write_sign(out);
     out.append(classes);
     formulas_.write_inline_code(out);
@@ -346,6 +310,7 @@ class Generator {
   Names names_;
   FormulaPrinter formulas_;
   GraphType type_;
+  CWriter c_half_;
 };
 
 }  // namespace

@@ -1,4 +1,8 @@
 // Without MPI a datatype is a basic type's size, or else the address of its layout.
+#ifndef FURL_NO_MPI
+#define FURL_NO_MPI  // For the linter, which reads this file in a build with MPI too.
+#endif
+
 #include <algorithm>
 #include <optional>
 #include <utility>

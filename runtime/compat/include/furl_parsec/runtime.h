@@ -114,12 +114,13 @@ int parsec_taskpool_set_enqueue_callback(parsec_taskpool_t* taskpool, parsec_eve
 int parsec_taskpool_set_complete_callback(parsec_taskpool_t* taskpool, parsec_event_cb_t callback,
                                           void* argument);
 
-typedef enum parsec_context_query_cmd_e {
+typedef int parsec_context_query_cmd_t;
+enum {
   PARSEC_CONTEXT_QUERY_NODES,
   PARSEC_CONTEXT_QUERY_RANK,
   PARSEC_CONTEXT_QUERY_DEVICES, /* Followed by a PARSEC_DEV_ kind. */
   PARSEC_CONTEXT_QUERY_CORES
-} parsec_context_query_cmd_t;
+};
 int parsec_context_query(parsec_context_t* context, parsec_context_query_cmd_t question, ...);
 
 #define PARSEC_DEV_NONE 0x00

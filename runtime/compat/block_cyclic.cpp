@@ -1,4 +1,4 @@
-// Tiled matrices and their two block-cyclic distributions.
+// The block-cyclic distributions of a tiled matrix.
 #include <parsec.h>
 
 #include <algorithm>
@@ -6,32 +6,19 @@
 
 #include <furl/detail/tile_store.hpp>
 
+#include "compat/tiled_matrix.hpp"
+
 namespace {
 
+using namespace furl::compat::tiles;
 using furl::Index;
 using furl::detail::Cyclic;
-using Collection = parsec_data_collection_t;
 using Rectangle = parsec_matrix_block_cyclic_t;
 using Triangle = parsec_matrix_sym_block_cyclic_t;
-
-/// A tile's indices in the whole matrix.
-struct Place {
-  Index row;
-  Index column;
-};
-
-template <typename Matrix>
-Matrix& as(Collection* collection) {
-  return *reinterpret_cast<Matrix*>(collection);
-}
 
 Cyclic rows_of(const parsec_grid_2Dcyclic_t& grid) { return {grid.rows, grid.krows, grid.rrank}; }
 Cyclic columns_of(const parsec_grid_2Dcyclic_t& grid) {
   return {grid.cols, grid.kcols, grid.crank};
-}
-
-parsec_data_key_t key_at(Collection* collection, Place place) {
-  return place.row + place.column * as<parsec_tiled_matrix_t>(collection).lmt;
 }
 
 // Files place tasks by tiles beyond the matrix, so any will do that is not negative.
@@ -43,8 +30,6 @@ uint32_t rank_at(Collection* collection, Place place) {
   const Index row = (rows_of(grid).part_of(place.row) + grid.ip) % grid.rows;
   return row * grid.cols + (columns_of(grid).part_of(place.column) + grid.jq) % grid.cols;
 }
-
-int32_t vpid_at(Collection* /*collection*/, Place /*place*/) { return 0; }
 
 // How many of a column's local tiles in the triangle lie above `row`.
 Index stored_above(const Triangle& matrix, Index row, Index column) {
@@ -126,24 +111,6 @@ auto through_view(Collection* collection, Place place) {
   return Answer(&as<Rectangle>(collection).viewed->super.super, behind_view(collection, place));
 }
 
-template <auto Answer>
-auto by_indices(Collection* collection, ...) {
-  const auto& matrix = as<parsec_tiled_matrix_t>(collection);
-  va_list indices;
-  va_start(indices, collection);
-  Place place{};
-  place.row = va_arg(indices, int) + matrix.i / matrix.mb;
-  place.column = va_arg(indices, int) + matrix.j / matrix.nb;
-  va_end(indices);
-  return Answer(collection, place);
-}
-
-template <auto Answer>
-auto by_key(Collection* collection, parsec_data_key_t key) {
-  const Index rows = as<parsec_tiled_matrix_t>(collection).lmt;
-  return Answer(collection, Place{static_cast<Index>(key) % rows, static_cast<Index>(key) / rows});
-}
-
 template <auto RankAt, auto DataAt>
 void set_callbacks(Collection& collection) {
   collection.rank_of = by_indices<RankAt>;
@@ -161,17 +128,6 @@ void distribute(Matrix& matrix, Index local_tiles) {
   set_callbacks<rank_at<Matrix>, DataAt>(matrix.super.super);
 }
 
-void set_tile_type(parsec_tiled_matrix_t& matrix, int ld) {
-  parsec_datatype_t entry = PARSEC_DATATYPE_NULL;
-  parsec_translate_matrix_type(matrix.mtype, &entry);
-  parsec_type_free(&matrix.super.default_dtt);
-  parsec_type_create_vector(matrix.nb, matrix.mb, ld, entry, &matrix.super.default_dtt);
-}
-
-int tiles_over(int first, int size, int tile_size) {
-  return size > 0 ? (first + size - 1) / tile_size - first / tile_size + 1 : 0;
-}
-
 }  // namespace
 
 void parsec_grid_2Dcyclic_init(parsec_grid_2Dcyclic_t* grid, int rank, int p, int q, int kp, int kq,
@@ -184,59 +140,6 @@ void parsec_grid_2Dcyclic_init(parsec_grid_2Dcyclic_t* grid, int rank, int p, in
   if (rank < 0 || rank >= p * q) return;
   grid->rrank = (rank / q + p - ip % p) % p;
   grid->crank = (rank % q + q - jq % q) % q;
-}
-
-void parsec_tiled_matrix_init(parsec_tiled_matrix_t* matrix, parsec_matrix_type_t type,
-                              parsec_matrix_storage_t storage, int dtype, int nodes, int myrank,
-                              int mb, int nb, int lm, int ln, int i, int j, int m, int n) {
-  if (mb < 1 || nb < 1) parsec_fatal("a tile cannot have %d x %d entries", mb, nb);
-  const int lmt = tiles_over(0, lm, mb);
-  const int lnt = tiles_over(0, ln, nb);
-  if (storage == PARSEC_MATRIX_TILE) {
-    lm = lmt * mb;
-    ln = lnt * nb;
-  }
-  *matrix = {.super = {},
-             .data_map = nullptr,
-             .mtype = type,
-             .storage = storage,
-             .dtype = dtype | parsec_matrix_type,
-             .tileld = storage == PARSEC_MATRIX_TILE ? mb : lm,
-             .mb = mb,
-             .nb = nb,
-             .bsiz = static_cast<size_t>(mb) * nb,
-             .lm = lm,
-             .ln = ln,
-             .lmt = lmt,
-             .lnt = lnt,
-             .llm = lm,
-             .lln = ln,
-             .i = i,
-             .j = j,
-             .m = m,
-             .n = n,
-             .mt = tiles_over(i, m, mb),
-             .nt = tiles_over(j, n, nb),
-             .nb_local_tiles = 0};
-  parsec_data_collection_init(&matrix->super, nodes, myrank);
-  matrix->super.data_key = by_indices<key_at>;
-  matrix->super.vpid_of = by_indices<vpid_at>;
-  matrix->super.vpid_of_key = by_key<vpid_at>;
-  set_tile_type(*matrix, mb);
-}
-
-parsec_data_t* parsec_tiled_matrix_create_data(parsec_tiled_matrix_t* matrix, void* tile,
-                                               int position, parsec_data_key_t key) {
-  return parsec_data_create(&matrix->data_map[position], &matrix->super, key, tile,
-                            matrix->bsiz * parsec_datadist_getsizeoftype(matrix->mtype), 0);
-}
-
-void parsec_tiled_matrix_destroy(parsec_tiled_matrix_t* matrix) {
-  for (int i = 0; matrix->data_map != nullptr && i < matrix->nb_local_tiles; ++i) {
-    parsec_data_destroy(matrix->data_map[i]);
-  }
-  std::free(std::exchange(matrix->data_map, nullptr));
-  parsec_type_free(&matrix->super.default_dtt);
 }
 
 void parsec_matrix_block_cyclic_init(parsec_matrix_block_cyclic_t* matrix,
@@ -295,21 +198,4 @@ void parsec_matrix_sym_block_cyclic_init(parsec_matrix_sym_block_cyclic_t* matri
   parsec_grid_2Dcyclic_init(&matrix->grid, myrank, p, q, 1, 1, 0, 0);
   matrix->uplo = uplo;
   distribute<Triangle, triangle_data_at>(*matrix, position_of(*matrix, {0, matrix->super.lnt}));
-}
-
-int parsec_apply(parsec_context_t* context, parsec_matrix_uplo_t uplo,
-                 parsec_tiled_matrix_t* matrix, parsec_tiled_matrix_unary_op_t operation,
-                 void* argument) {
-  parsec_context_wait(context);  // So that the first worker's `es` is free.
-  Collection* const collection = &matrix->super;
-  for (int n = 0; n < matrix->nt; ++n) {
-    const int end = uplo == PARSEC_MATRIX_UPPER ? std::min(n + 1, matrix->mt) : matrix->mt;
-    for (int m = uplo == PARSEC_MATRIX_LOWER ? n : 0; m < end; ++m) {
-      if (collection->rank_of(collection, m, n) != collection->myrank) continue;
-      operation(context->virtual_processes[0]->execution_streams[0], matrix,
-                parsec_data_get_ptr(collection->data_of(collection, m, n), 0),
-                m == n ? uplo : PARSEC_MATRIX_FULL, m, n, argument);
-    }
-  }
-  return PARSEC_SUCCESS;
 }
