@@ -83,12 +83,12 @@ bool depends_on_product(const Model& model, const isl::set& points) {
 }
 
 ExactEvidence::ExactEvidence(Model& model, const Claim& claim, const isl::set& faults,
-                             isl::set known)
+                             const isl::set& known)
     : model_(model),
       claim_(claim),
       faults_(faults.intersect_params(known)),
       faulty_sizes_(faults.params().coalesce().intersect(known)),
-      known_(std::move(known)) {}
+      known_(known) {}
 
 bool ExactEvidence::occurs(const Conditions& conditions) {
   return !faulty_sizes_.is_disjoint(model_.under(model_.context().universe(), conditions));

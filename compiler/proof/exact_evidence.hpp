@@ -22,7 +22,7 @@ struct Unconfirmed : NoAnswer {};
 class ExactEvidence final : public Evidence {
  public:
   /// `faults` is an exact Doubt, and `known` the sizes that the graph's facts allow.
-  ExactEvidence(Model& model, const Claim& claim, const isl::set& faults, isl::set known);
+  ExactEvidence(Model& model, const Claim& claim, const isl::set& faults, const isl::set& known);
 
   bool occurs(const Conditions& conditions) override;
   bool is_avoided(const Conditions& conditions) override;
