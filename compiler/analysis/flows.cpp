@@ -116,7 +116,7 @@ void check_inputs(const Flow& flow, Diagnostics& diagnostics) {
       diagnostics.warning(dependency.location,
                           fmt::format("this input is never used: the one on line {} always applies",
                                       last->location.line));
-    } else if (!dependency.guard || dependency.otherwise) {
+    } else if (always_applies(dependency)) {
       last = &dependency;
     }
   }

@@ -53,6 +53,9 @@ inline bool is_cpp(const Expr& expr) {
   return expr.kind == Expr::Kind::code || expr.kind == Expr::Kind::string;
 }
 
+/// Whether an input ends the list of a data flow's inputs.
+inline bool always_applies(const Dependency& input) { return !input.guard || input.otherwise; }
+
 inline bool has_input(const Flow& flow) {
   for (const Dependency& dependency : flow.dependencies) {
     if (dependency.is_input) return true;

@@ -35,7 +35,11 @@ std::string run_proofs(const Program& program, const AnalysisRequest& request,
   if (!request.sizes.empty() && !diagnostics.has_errors())
     check_at(graph, sizes, results, diagnostics);
   if (!request.to_generate) note_open_claims(results, diagnostics);
-  return listing(results);
+  std::string text = listing(results);
+  for (const Size& size : graph.sizes) {
+    if (size.formula) text += fmt::format("note     {} is taken to keep its default\n", size.name);
+  }
+  return text;
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ std::string flow_text(const Program& program, FlowId id) {
 bool may_lack_input(const Flow& flow) {
   if (flow.access == Access::control || flow.access == Access::write) return false;
   return std::ranges::none_of(flow.dependencies, [](const Dependency& dependency) {
-    return dependency.is_input && (!dependency.guard || dependency.otherwise);
+    return dependency.is_input && always_applies(dependency);
   });
 }
 

@@ -14,12 +14,24 @@ bool is_for_parsec(const Program& program) {
          });
 }
 
+/// isl cannot tell what room `%assume N == 1 << L` leaves, so only one of those agrees with others.
+void drop_tied(Model& model, std::vector<Expr>& extents) {
+  for (const Expr& fact : model.graph().facts) {
+    if (!depends_on_product(model, model.where(fact))) continue;
+    const SizeSet tied = sizes_in(model.graph(), fact);
+    int seen = 0;
+    std::erase_if(extents, [&](const Expr& extent) {
+      return tied.contains(static_cast<int>(extent.value)) && ++seen > 1;
+    });
+  }
+}
+
 }  // namespace
 
-std::vector<Convention> conventions_about(Model& model, SizeSet sizes) {
+std::vector<Convention> conventions_about(Model& model, const SizeSet& sizes) {
   using enum Operator;
   const PlainGraph& graph = model.graph();
-  isl::set room = model.under(model.context().universe(), graph.facts_about(sizes));
+  isl::set room = model.known(sizes);
   const auto narrow = [&](const Expr& condition) {
     const isl::set rest = room.intersect(model.where(condition));
     if (!rest.is_empty()) room = rest;
@@ -28,14 +40,14 @@ std::vector<Convention> conventions_about(Model& model, SizeSet sizes) {
 
   std::vector<Convention> conventions;
   std::vector<Expr> extents;
-  for (const int index : sizes) {
+  for (const int index : graph.related(sizes)) {
     const Expr size = graph.size(index);
     const Convention positive{binary(size, greater_equal, number(1)),
                               {binary(size, greater_equal, number(0))}};
     const Size::Role role = graph.sizes[index].role;
     if (role == Size::Role::extent && narrow(positive.condition)) {
       conventions.push_back(positive);
-      extents.push_back(size);
+      if (!graph.sizes[index].is_stride) extents.push_back(size);
     } else if (role == Size::Role::setting && narrow(positive.weaker[0])) {
       conventions.push_back({positive.weaker[0]});
     }
@@ -49,6 +61,7 @@ std::vector<Convention> conventions_about(Model& model, SizeSet sizes) {
   // After `%assume M == 2*N - 1`, it would be no agreement to make both 1.
   constexpr int large = 8;
   for (const Expr& extent : extents) narrow(binary(extent, greater_equal, number(large)));
+  drop_tied(model, extents);
   constexpr std::size_t most_partners = 6;  // A few suffice to make them all equal.
   for (std::size_t b = 0; b < extents.size(); ++b) {
     for (std::size_t a = 0; a < std::min(b, most_partners); ++a) {

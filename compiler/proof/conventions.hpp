@@ -18,7 +18,7 @@ struct Convention {
 
 /// Those about `sizes` that the graph's facts leave room for, the most natural first. May throw
 /// isl::exception.
-std::vector<Convention> conventions_about(Model& model, SizeSet sizes);
+std::vector<Convention> conventions_about(Model& model, const SizeSet& sizes);
 
 std::vector<Expr> conditions_of(const std::vector<Convention>& conventions);
 

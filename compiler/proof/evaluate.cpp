@@ -193,7 +193,7 @@ void Evaluator::add_targets(const Endpoint& endpoint, Locals& locals, std::vecto
 }
 
 bool Evaluator::applies(const Dependency& input, const Locals& locals) const {
-  return !input.guard || input.otherwise || known(*input.guard, locals) != 0;
+  return always_applies(input) || known(*input.guard, locals) != 0;
 }
 
 std::vector<Key> Evaluator::targets(const Task& task, const Branch& branch) {

@@ -20,8 +20,8 @@ class Evidence {
   virtual ~Evidence() = default;
 
   virtual bool occurs(const Conditions& conditions) = 0;
-  /// Whether the claim holds at some such sizes.
-  virtual bool is_avoided(const Conditions& conditions) = 0;
+  /// Whether the claim holds at some such sizes, and not just for lack of tasks or edges.
+  virtual bool works(const Conditions& conditions) = 0;
   /// The smallest. There must be one.
   virtual Witness witness(const Conditions& conditions) = 0;
   /// The smallest at extents and flags for which no choice of the other sizes avoids a fault.

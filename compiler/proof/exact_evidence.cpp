@@ -15,14 +15,6 @@ namespace {
 constexpr std::int64_t steps_to_confirm = 2'000'000;
 constexpr int longest_remedy = 30;  // nodes
 
-std::vector<std::string> parameters_of(const isl::set& set) {
-  std::vector<std::string> names;
-  for (int i = 0; i < isl_set_dim(set.get(), isl_dim_param); ++i) {
-    names.emplace_back(isl_set_get_dim_name(set.get(), isl_dim_param, i));
-  }
-  return names;
-}
-
 // isl's least and greatest values of a union are NaN if one of its parts turns out to be empty.
 isl::set without_empty_parts(const isl::set& set) {
   isl::set rest = isl::set::empty(set.space());
@@ -73,29 +65,24 @@ Point smallest_point(const Model& model, const isl::set& points) {
   return point;
 }
 
-bool depends_on_product(const Model& model, const isl::set& points) {
-  const std::vector<std::string> names = parameters_of(points);
-  for (int i = 0; i < std::ssize(names); ++i) {
-    if (model.graph().find_size(names[i]) >= 0) continue;
-    if (isl_set_involves_dims(points.get(), isl_dim_param, i, 1) != isl_bool_false) return true;
-  }
-  return false;
-}
-
 ExactEvidence::ExactEvidence(Model& model, const Claim& claim, const isl::set& faults,
                              const isl::set& known)
     : model_(model),
       claim_(claim),
       faults_(faults.intersect_params(known)),
       faulty_sizes_(faults.params().coalesce().intersect(known)),
-      known_(known) {}
+      known_(known) {
+  const isl::set subjects = claim.channel != nullptr ? model.edges(*claim.channel).domain()
+                                                     : model.tasks(claim.flow.task_class).once;
+  exercised_ = subjects.params().coalesce().intersect(known);
+}
 
 bool ExactEvidence::occurs(const Conditions& conditions) {
   return !faulty_sizes_.is_disjoint(model_.under(model_.context().universe(), conditions));
 }
 
-bool ExactEvidence::is_avoided(const Conditions& conditions) {
-  return !model_.under(known_, conditions).is_subset(faulty_sizes_);
+bool ExactEvidence::works(const Conditions& conditions) {
+  return !model_.under(exercised_, conditions).is_subset(faulty_sizes_);
 }
 
 Witness ExactEvidence::smallest_of(const isl::set& faults) {
@@ -110,13 +97,6 @@ Witness ExactEvidence::smallest_of(const isl::set& faults) {
   return {formulas.sizes(), *fault};
 }
 
-isl::set ExactEvidence::sizes_with_tasks() {
-  const auto having = [&](FlowId end) { return model_.tasks(end.task_class).once.params(); };
-  const Channel* const channel = claim_.channel;
-  return channel == nullptr ? having(claim_.flow)
-                            : having(channel->from).unite(having(channel->to));
-}
-
 Witness ExactEvidence::witness(const Conditions& conditions) {
   return smallest_of(model_.under(faults_, conditions));
 }
@@ -125,9 +105,6 @@ std::optional<Witness> ExactEvidence::unavoidable(const Conditions& conditions) 
   if (!occurs(conditions)) return std::nullopt;
   const isl::set faulty = model_.under(faulty_sizes_, conditions);
   isl::set avoidable = model_.under(known_, conditions).subtract(faulty);
-  // To have no tasks is no way out, if it is the only one.
-  if (avoidable.is_disjoint(sizes_with_tasks()))
-    return smallest_of(faults_.intersect_params(faulty));
   for (const std::string& name : parameters_of(avoidable)) {
     const int size = model_.graph().find_size(name);
     if (size >= 0 && model_.graph().sizes[size].is_arbitrary()) continue;

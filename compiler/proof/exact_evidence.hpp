@@ -25,23 +25,20 @@ class ExactEvidence final : public Evidence {
   ExactEvidence(Model& model, const Claim& claim, const isl::set& faults, const isl::set& known);
 
   bool occurs(const Conditions& conditions) override;
-  bool is_avoided(const Conditions& conditions) override;
+  bool works(const Conditions& conditions) override;
   Witness witness(const Conditions& conditions) override;
   std::optional<Witness> unavoidable(const Conditions& conditions) override;
   std::optional<Expr> remedy(const Conditions& conditions) override;
 
  private:
   Witness smallest_of(const isl::set& faults);
-  isl::set sizes_with_tasks();
 
   Model& model_;
   const Claim& claim_;
   isl::set faults_;
   isl::set faulty_sizes_;
   isl::set known_;
+  isl::set exercised_;  // The known sizes at which there is an edge or a task to be right about.
 };
-
-/// Whether a set depends on a parameter that is not one of the graph's sizes.
-bool depends_on_product(const Model& model, const isl::set& points);
 
 }  // namespace furl::compiler

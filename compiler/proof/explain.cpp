@@ -77,8 +77,7 @@ class End {
  private:
   [[nodiscard]] std::string why_not_chosen(const Branch& branch) const {
     for (const Dependency* rival : branch.rivals()) {
-      if (rival->guard && !rival->otherwise &&
-          formulas_.value(*rival->guard, tasks_[0].locals) == 0) {
+      if (!always_applies(*rival) && formulas_.value(*rival->guard, tasks_[0].locals) == 0) {
         continue;
       }
       return fmt::format("whose input on line {} comes first", rival->location.line);

@@ -15,14 +15,20 @@ namespace {
 constexpr std::int64_t most_steps = 20'000'000;  // About a million tasks, in under a gigabyte.
 constexpr const char* too_large = "the graph is too large to unroll at these sizes";
 
+constexpr const char* undefined = "this formula divides by zero or overflows";
+
 void give(const PlainGraph& graph, const std::string& name, std::int64_t value, Sizes& sizes) {
   if (const int size = graph.find_size(name); size >= 0) {
     sizes[size] = value;
     return;
   }
+  // It is harmless to give a global or a usual member that no formula happens to read.
+  const std::size_t dot = name.find_last_of(".>");
   const int global = index_of(graph.program.globals, name.substr(0, name.find_first_of(".-")));
-  const bool is_member = name.find_first_of(".-") != std::string::npos;
-  if (global >= 0 && (is_member || graph.program.globals[global].dimensions == 0)) return;
+  if (global >= 0 && (dot == std::string::npos
+                          ? graph.program.globals[global].dimensions == 0
+                          : contains({"m", "n", "mb", "nb", "mt", "nt"}, name.substr(dot + 1))))
+    return;
   std::vector<std::string> known;
   for (const Size& size : graph.sizes) known.push_back(size.name);
   throw std::runtime_error(
@@ -49,18 +55,34 @@ bool has_derived_values(const PlainGraph& graph, const Sizes& sizes) {
   return true;
 }
 
-/// Why a claim could not be enumerated, given that evaluation failed at `formula`.
-std::string obstacle(const PlainGraph& graph, const Claim& claim, const Sizes& sizes,
-                     const Location& formula) {
+/// What a claim needs besides the given sizes, or nothing.
+std::string obstacle(const PlainGraph& graph, const Claim& claim, const Sizes& sizes) {
   std::vector<std::string> missing;
   for (const int size : claim.reads.sizes) {
     if (!sizes[size] && !graph.sizes[size].formula) missing.push_back(graph.sizes[size].name);
   }
   if (!missing.empty()) return fmt::format("-D must also give {}", fmt::join(missing, ", "));
-  if (claim.reads.opaque) {
-    return fmt::format("furlc cannot evaluate the C++ on line {}", claim.reads.opaque->line);
+  if (!claim.reads.opaque) return {};
+  return fmt::format("furlc cannot evaluate the C++ on line {}", claim.reads.opaque->line);
+}
+
+Result enumerated(const PlainGraph& graph, Unrolled& unrolled, const Claim& claim,
+                  Diagnostics& diagnostics) {
+  const Sizes& sizes = unrolled.formulas().sizes();
+  const std::string lacking = obstacle(graph, claim, sizes);
+  std::optional<Fault> fault;
+  try {
+    fault = enumerate(unrolled, claim).fault;
+  } catch (const Unevaluable& formula) {
+    if (!lacking.empty()) return {claim.text, Standing::open, lacking};
+    fault = {formula.location, undefined};
+  } catch (const TooLarge&) {
+    return {claim.text, Standing::open, too_large};
   }
-  return fmt::format("line {} divides by zero or overflows", formula.line);
+  if (fault) report(claim, with_sizes(graph, claim, {sizes, *fault}), diagnostics);
+  if (!fault && claim.is_about_order() && claim.reads.opaque)
+    return {claim.text, Standing::open, lacking};
+  return {claim.text, fault ? Standing::fails : Standing::sampled, "at the given sizes"};
 }
 
 std::string dot_text(const Unrolled& unrolled, const std::vector<Edge>& edges) {
@@ -111,22 +133,8 @@ void check_at(const PlainGraph& graph, const Sizes& sizes, std::vector<Result>& 
   for (std::size_t i = 0; const Claim& claim : claims_of(graph, channels)) {
     Result& result = results[i++];
     if (claim.is_about_order() && diagnostics.has_errors()) break;
-    if (keeps_defaults && result.standing == Standing::proved && result.detail.empty()) continue;
-    if (result.standing == Standing::fails && result.detail.empty()) continue;  // It was reported.
-    result = {claim.text};
-    try {
-      const Finding finding = enumerate(unrolled, claim);
-      if (finding.fault)
-        report(claim, with_sizes(graph, claim, {sizes, *finding.fault}), diagnostics);
-      if (!finding.fault && claim.reads.opaque && claim.is_about_order())
-        throw Unevaluable(*claim.reads.opaque);
-      result = {claim.text, finding.fault ? Standing::fails : Standing::sampled,
-                "at the given sizes"};
-    } catch (const Unevaluable& formula) {
-      result.detail = obstacle(graph, claim, sizes, formula.location);
-    } catch (const TooLarge&) {
-      result.detail = too_large;
-    }
+    if (result.is_final && (keeps_defaults || result.standing == Standing::fails)) continue;
+    result = enumerated(graph, unrolled, claim, diagnostics);
   }
 }
 
@@ -137,7 +145,9 @@ std::string draw(const PlainGraph& graph, const Sizes& sizes, bool as_json) {
   try {
     return drawing(unrolled, whole, as_json);
   } catch (const Unevaluable& formula) {
-    throw std::runtime_error(obstacle(graph, whole, sizes, formula.location));
+    const std::string lacking = obstacle(graph, whole, sizes);
+    throw std::runtime_error(
+        lacking.empty() ? fmt::format("line {}: {}", formula.location.line, undefined) : lacking);
   } catch (const TooLarge&) {
     throw std::runtime_error(too_large);
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/jdf_text.hpp"
+#include "proof/remedies.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -14,86 +15,6 @@ constexpr unsigned long operations_for_conventions = 1'000'000;
 
 void add_notes(const Fault& fault, Diagnostics& diagnostics) {
   for (const Diagnostic& note : fault.notes) diagnostics.note(note.location, note.message);
-}
-
-Conditions joined(Conditions first, const Conditions& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-/// Puts first the agreements that the graph cannot do without, even at comfortable sizes. Without
-/// this, `a == c && b == c` might be kept where `a == b` is meant.
-void sort_by_need(std::vector<Convention>& conventions, Evidence& evidence) {
-  Conditions comfortable;
-  for (const Convention& convention : conventions) {
-    if (!convention.is_agreement()) continue;
-    for (const Expr& size : convention.condition.operands)
-      comfortable.push_back(binary(size, Operator::greater_equal, number(2)));
-  }
-  std::ranges::stable_partition(conventions, [&](const Convention& convention) {
-    return !convention.is_agreement() ||
-           std::ranges::any_of(convention.weaker, [&](const Expr& half) {
-             return !evidence.is_avoided(joined(comfortable, {opposite(half)}));
-           });
-  });
-}
-
-Conditions without_agreement(const std::vector<Convention>& conventions, Conditions settled) {
-  for (const Convention& convention : conventions) {
-    if (!convention.is_agreement()) settled.push_back(convention.condition);
-  }
-  return settled;
-}
-
-/// What is commonly meant for sizes that bound no tasks, the weakest first.
-Conditions simple_remedies(const PlainGraph& graph, const SizeSet& sizes) {
-  using enum Operator;
-  Conditions remedies;
-  for (const int setting : sizes) {
-    if (graph.sizes[setting].is_arbitrary() || graph.sizes[setting].formula) continue;
-    remedies.insert(remedies.begin(), binary(graph.size(setting), greater_equal, number(1)));
-    for (const Operator op : {less_equal, less, equal}) {
-      for (const int extent : sizes) {
-        if (graph.sizes[extent].role != Size::Role::extent) continue;
-        remedies.push_back(binary(graph.size(setting), op, graph.size(extent)));
-      }
-    }
-  }
-  return remedies;
-}
-
-/// One that does without the agreement of extents is the better.
-std::optional<Expr> find_remedy(const Conditions& candidates, const Conditions& positive,
-                                const Conditions& usual, Evidence& evidence) {
-  for (const Conditions* const given : {&positive, &usual}) {
-    for (const Expr& candidate : candidates) {
-      const Conditions all = joined(*given, {candidate});
-      if (!evidence.occurs(all) && evidence.is_avoided(all)) return candidate;
-    }
-  }
-  return evidence.remedy(usual);
-}
-
-/// For each convention, the least of it that is needed to exclude all faults, beside `settled`.
-std::vector<std::optional<Expr>> needed_parts(const std::vector<Convention>& conventions,
-                                              const Conditions& settled, Evidence& evidence) {
-  std::vector<std::optional<Expr>> parts;
-  parts.reserve(conventions.size());
-  for (const Convention& convention : conventions) parts.emplace_back(convention.condition);
-  const auto try_instead = [&](std::size_t i, std::optional<Expr> part) {
-    std::swap(parts[i], part);
-    Conditions all = settled;
-    for (const std::optional<Expr>& kept : parts) {
-      if (kept) all.push_back(*kept);
-    }
-    if (evidence.occurs(all)) std::swap(parts[i], part);
-  };
-  for (std::size_t i = parts.size(); i-- > 0;) try_instead(i, std::nullopt);
-  for (std::size_t i = parts.size(); i-- > 0;) {
-    if (!parts[i]) continue;
-    for (const Expr& weaker : conventions[i].weaker) try_instead(i, weaker);
-  }
-  return parts;
 }
 
 }  // namespace
@@ -135,15 +56,22 @@ Conditions Judge::suggestions() const {
 Verdict Judge::judge(const Claim& claim, Evidence& evidence) {
   if (!evidence.occurs({})) return Verdict::holds;
   const std::vector<Convention>& conventions = conventions_for(claim);
-  if (const std::optional<Witness> witness = evidence.unavoidable(conditions_of(conventions))) {
+  const Conditions usual = conditions_of(conventions);
+  const bool reads_cpp =
+      std::ranges::any_of(claim.reads.sizes, [&](int size) { return graph_.sizes[size].is_cpp(); });
+  std::optional<Witness> witness = evidence.unavoidable(usual);
+  // A look-ahead so long that there are no edges is no way out, if it is the only one.
+  if (!witness && !reads_cpp && evidence.occurs(usual) && !evidence.works({}))
+    witness = evidence.witness(usual);
+  if (witness) {
+    if (claim.is_binding && !claim.is_about_order() && evidence.works({})) {
+      witness->fault.add_note({}, "other sizes work; if only those are meant, say so with %assume");
+    }
     report(claim, with_sizes(graph_, claim, *witness), diagnostics_);
     return Verdict::fails;
   }
   if (!evidence.occurs(suggestions())) return Verdict::holds_if_assumed;
-  const auto is_quoted = [&](int size) { return graph_.sizes[size].is_cpp(); };
-  if (std::ranges::any_of(claim.reads.sizes, is_quoted) &&
-      evidence.occurs(joined(suggestions(), conditions_of(conventions))))
-    return Verdict::unknown;
+  if (reads_cpp && evidence.occurs(joined(suggestions(), usual))) return Verdict::unknown;
   return suggest(claim, evidence, conventions);
 }
 

@@ -1,6 +1,7 @@
 #include "proof/model.hpp"
 
 #include "analysis/jdf_text.hpp"
+#include "analysis/tree.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -90,7 +91,7 @@ const Model::ClassModel& Model::class_model(int task_class) {
 }
 
 isl::set Model::applies(const AffineScope& scope, const Dependency& input) const {
-  if (!input.guard || input.otherwise) return context_.universe();
+  if (always_applies(input)) return context_.universe();
   return affine(scope.condition(*input.guard), *input.guard);
 }
 
@@ -123,13 +124,16 @@ const Counted<isl::map>& Model::targets(const Branch& branch) {
   return targets_[&endpoint] = {as_map(once), as_map(twice)};
 }
 
+isl::map Model::no_edges(const Channel& channel) {
+  const isl::set nobody = isl::set::empty(tasks(channel.from.task_class).once.space());
+  return isl::manage(
+      isl_map_from_domain_and_range(nobody.copy(), tasks(channel.to.task_class).once.copy()));
+}
+
 isl::map Model::edges(const Channel& channel) {
-  const isl::set senders = tasks(channel.from.task_class).once;
-  const isl::set receivers = tasks(channel.to.task_class).once;
-  isl::map edges = isl::manage(
-      isl_map_from_domain_and_range(isl::set::empty(senders.space()).release(), receivers.copy()));
+  isl::map edges = no_edges(channel);
   for (const Branch& input : channel.inputs) edges = edges.unite(targets(input).once.reverse());
-  return edges.intersect_domain(senders).coalesce();
+  return edges.intersect_domain(tasks(channel.from.task_class).once).coalesce();
 }
 
 isl::set Model::without_input(FlowId flow) {
@@ -139,6 +143,23 @@ isl::set Model::without_input(FlowId flow) {
     if (dependency.is_input) points = points.subtract(applies(owner.scope, dependency));
   }
   return points.unbind_params(owner.key);
+}
+
+std::vector<std::string> parameters_of(const isl::set& set) {
+  std::vector<std::string> names;
+  for (int i = 0; i < isl_set_dim(set.get(), isl_dim_param); ++i) {
+    names.emplace_back(isl_set_get_dim_name(set.get(), isl_dim_param, i));
+  }
+  return names;
+}
+
+bool depends_on_product(const Model& model, const isl::set& points) {
+  const std::vector<std::string> names = parameters_of(points);
+  for (int i = 0; i < std::ssize(names); ++i) {
+    if (model.graph().find_size(names[i]) >= 0) continue;
+    if (isl_set_involves_dims(points.get(), isl_dim_param, i, 1) != isl_bool_false) return true;
+  }
+  return false;
 }
 
 }  // namespace furl::compiler

@@ -37,9 +37,15 @@ class Model {
   /// `points` at the sizes where all of `conditions` hold.
   isl::set under(const isl::set& points, const std::vector<Expr>& conditions);
 
+  /// The sizes that the facts about `some` allow.
+  isl::set known(const SizeSet& some) {
+    return under(context_.universe(), graph_.facts_about(some));
+  }
+
   const Counted<isl::set>& tasks(int task_class) { return class_model(task_class).tasks; }
   /// From each task to the tasks or elements that the branch names, whether or not they exist.
   const Counted<isl::map>& targets(const Branch& branch);
+  isl::map no_edges(const Channel& channel);
   /// From senders that exist to the tasks that await them.
   isl::map edges(const Channel& channel);
   /// The tasks for which none of a flow's inputs applies.
@@ -67,5 +73,9 @@ class Model {
   std::map<const Endpoint*, Counted<isl::map>> targets_;
   std::map<std::string, isl::set> conditions_;
 };
+
+std::vector<std::string> parameters_of(const isl::set& set);
+/// Whether a set depends on a parameter that is not one of the graph's sizes.
+bool depends_on_product(const Model& model, const isl::set& points);
 
 }  // namespace furl::compiler

@@ -7,6 +7,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/jdf_text.hpp"
 #include "analysis/tree.hpp"
+#include "proof/roles.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -17,10 +18,6 @@ using InSight = std::vector<std::string>;
 bool is_constant(const Expr& expr) {
   return expr.kind != Expr::Kind::name && !is_cpp(expr) &&
          std::ranges::all_of(expr.operands, is_constant);
-}
-
-bool is_size(const Expr& expr) {
-  return expr.kind == Expr::Kind::name && expr.scope == Scope::global;
 }
 
 class Simplifier {
@@ -61,7 +58,7 @@ class Simplifier {
     const int place = index_of(graph_.program.globals, graph_.sizes[index].name);
     if (place < 0) return;
     const Global& global = graph_.program.globals[place];
-    if (global.type == "bool") graph_.sizes[index].role = Role::flag;
+
     if (!global.initial) return;
     Expr initial = global.initial->lifted ? *global.initial->lifted : *global.initial;
     const bool stands = (global.hidden || graph_.program.is_c) && !is_constant(initial);
@@ -102,33 +99,6 @@ class Simplifier {
   PlainGraph& graph_;
 };
 
-void mark_extents(PlainGraph& graph, const TaskClass& task_class) {
-  std::vector<const Expr*> bounds;
-  for (const Definition& definition : task_class.definitions) {
-    if (definition.values.kind == Expr::Kind::range) bounds.push_back(&definition.values);
-    for (const BracketIndex& index : definition.indices) bounds.push_back(&index.values);
-  }
-  for (std::set<const Expr*> seen; !bounds.empty();) {
-    const Expr& bound = *bounds.back();
-    bounds.pop_back();
-    if (!seen.insert(&bound).second) continue;
-    const std::vector<Expr>& parts = bound.operands;
-    if (is_size(bound)) {
-      Size& size = graph.sizes[bound.value];
-      if (size.role == Role::setting) size.role = Role::extent;
-      if (size.formula) bounds.push_back(&*size.formula);
-    } else if (bound.kind == Expr::Kind::name && bound.scope == Scope::local) {
-      bounds.push_back(&task_class.definitions[bound.value].values);
-    } else if (is_binary(bound, Operator::divide) && is_size(parts[0]) &&
-               parts[1].kind == Expr::Kind::integer) {
-      graph.sizes[parts[0].value].divisor = parts[1].value;
-    }
-    // A size that only chooses between bounds, as in `upper ? i : 0`, is no extent.
-    for (std::size_t i = bound.kind == Expr::Kind::choice ? 1 : 0; i < parts.size(); ++i)
-      bounds.push_back(&parts[i]);
-  }
-}
-
 /// No size of a collection is negative, and equal lengths in equal tiles make equally many tiles.
 void add_laws_of_tiling(PlainGraph& graph) {
   std::vector<std::array<Expr, 3>> dimensions;
@@ -157,30 +127,22 @@ void add_laws_of_tiling(PlainGraph& graph) {
   }
 }
 
-/// A matrix's length, tile size and number of tiles cannot all be chosen, let alone be equal.
-void tie_lengths(PlainGraph& graph) {
-  for (Size& length : graph.sizes) {
-    const bool is_length =
-        std::ranges::any_of(std::array{".m", ".n", "->m", "->n", "->lm", "->ln"},
-                            [&](const char* member) { return length.name.ends_with(member); });
-    if (!is_length || graph.find_size(length.name + "t") < 0) continue;
-    const int tile = graph.find_size(length.name + "b");
-    length.role = tile < 0 ? Role::setting : Role::computed;
-    if (tile >= 0) graph.sizes[tile].role = Role::setting;
-  }
-}
-
 void add_facts(PlainGraph& graph) {
   for (const Assumption& assumption : graph.program.assumptions) {
     std::ranges::move(split(assumption.condition, Operator::logical_and),
                       std::back_inserter(graph.facts));
   }
   for (int i = 0; i < std::ssize(graph.sizes); ++i) {
-    if (graph.sizes[i].role != Role::flag) continue;
+    const int global = index_of(graph.program.globals, graph.sizes[i].name);
+    if (global < 0 || graph.program.globals[global].type != "bool") continue;
     graph.facts.push_back(binary(graph.size(i), Operator::greater_equal, number(0)));
     graph.facts.push_back(binary(graph.size(i), Operator::less_equal, number(1)));
   }
   add_laws_of_tiling(graph);
+}
+
+bool overlap(const SizeSet& a, const SizeSet& b) {
+  return std::ranges::any_of(a, [&](int size) { return b.contains(size); });
 }
 
 std::string with_dots(std::string name) {
@@ -203,23 +165,33 @@ int PlainGraph::find_size(const std::string& name) const {
   return -1;
 }
 
-std::vector<Expr> PlainGraph::facts_about(SizeSet& some) const {
-  std::vector<Expr> found;
+SizeSet PlainGraph::related(SizeSet some) const {
   for (std::size_t before = 0; before != some.size();) {
     before = some.size();
-    found.clear();
     for (const Expr& fact : facts) {
-      Reads reads;
-      reads.add(*this, nullptr, fact);
-      if (std::ranges::none_of(reads.sizes, [&](int i) { return some.contains(i); })) continue;
-      some.merge(reads.sizes);
-      found.push_back(fact);
+      SizeSet mentioned = sizes_in(*this, fact);
+      if (overlap(mentioned, some)) some.merge(mentioned);
     }
   }
-  for (const int i : some) {
+  return some;
+}
+
+std::vector<Expr> PlainGraph::facts_about(const SizeSet& some) const {
+  const SizeSet all = related(some);
+  std::vector<Expr> found;
+  for (const Expr& fact : facts) {
+    if (overlap(sizes_in(*this, fact), all)) found.push_back(fact);
+  }
+  for (const int i : all) {
     if (sizes[i].formula) found.push_back(binary(size(i), Operator::equal, *sizes[i].formula));
   }
   return found;
+}
+
+SizeSet sizes_in(const PlainGraph& graph, const Expr& condition) {
+  Reads reads;
+  reads.add(graph, nullptr, condition);
+  return reads.sizes;
 }
 
 PlainGraph make_plain(const Program& program) {
@@ -230,9 +202,8 @@ PlainGraph make_plain(const Program& program) {
     simplifier.simplify(assumption.condition, {});
   }
   for (std::size_t i = 0; i < graph.sizes.size(); ++i) simplifier.read_declaration(i);
-  for (const TaskClass& task_class : graph.program.classes) mark_extents(graph, task_class);
-  tie_lengths(graph);
   add_facts(graph);
+  assign_roles(graph);
   return graph;
 }
 

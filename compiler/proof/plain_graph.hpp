@@ -18,7 +18,7 @@ using Value = std::optional<std::int64_t>;  ///< Nothing stands for unknown.
 struct Size {
   enum class Role {
     extent,    ///< It bounds a range of tasks, so more of it is more of the same graph.
-    flag,      ///< A bool.
+    flag,      ///< A bool, or another with a few `choices`.
     setting,   ///< Anything else that the caller chooses: a root, a look-ahead, an enum.
     derived,   ///< A hidden global, whose `formula` is taken to stand.
     computed,  ///< Its value comes from C++ that furlc cannot run.
@@ -27,7 +27,9 @@ struct Size {
   std::string name;  ///< As a formula writes it.
   Role role = Role::setting;
   std::optional<Expr> formula{};
-  std::int64_t divisor = 1;       ///< A constant by which a range of tasks divides it.
+  std::vector<std::int64_t> choices{};
+  bool is_stride = false;    ///< An extent that is only a step, and so need not agree with others.
+  std::int64_t divisor = 1;  ///< A constant by which a range of tasks divides it.
   std::optional<Expr> initial{};  ///< A default that the caller may well override.
 
   [[nodiscard]] bool is_cpp() const { return name.starts_with('"') || name.starts_with('%'); }
@@ -51,12 +53,20 @@ struct PlainGraph {
   [[nodiscard]] Expr size(int index) const;
   /// -1 if there is none. A dot may stand for `->`.
   [[nodiscard]] int find_size(const std::string& name) const;
-  /// The facts and defaults that bear on `some`, which grows by the sizes that they mention.
-  [[nodiscard]] std::vector<Expr> facts_about(SizeSet& some) const;
+  /// `some`, and the sizes that facts tie to them.
+  [[nodiscard]] SizeSet related(SizeSet some) const;
+  /// The facts and defaults that bear on `some`.
+  [[nodiscard]] std::vector<Expr> facts_about(const SizeSet& some) const;
 };
 
 /// `program` has been checked, without errors.
 PlainGraph make_plain(const Program& program);
+
+inline bool is_size(const Expr& expr) {
+  return expr.kind == Expr::Kind::name && expr.scope == Scope::global;
+}
+
+SizeSet sizes_in(const PlainGraph& graph, const Expr& condition);
 
 /// What some formulas depend on, also through locals and defaults.
 class Reads {

@@ -36,6 +36,7 @@ class Prover {
 
   std::vector<Result> run() {
     using enum Claim::Kind;
+    refuse_contradiction();
     settle(claims_between(distinct_tasks, edges));
     // It makes sense to ask about the order of tasks only where the edges agree.
     is_assuming_ = !judge_.suggestions().empty();
@@ -48,6 +49,24 @@ class Prover {
 
  private:
   Result& result_of(const Claim& claim) { return results_[&claim - claims_.data()]; }
+
+  // Anything could be proved from one.
+  void refuse_contradiction() {
+    const std::vector<Assumption>& assumptions = graph_.program.assumptions;
+    const auto can_hold = [&](const Assumption& assumption) {
+      try {
+        return !model_.known(sizes_in(graph_, assumption.condition))
+                    .is_disjoint(model_.where(assumption.condition));
+      } catch (const isl::exception&) {
+        return true;
+      }
+    };
+    const auto impossible = std::ranges::find_if_not(assumptions, can_hold);
+    has_failed_ = impossible != assumptions.end();
+    if (has_failed_)
+      diagnostics_.error(impossible->condition.location,
+                         "no sizes meet all the assumptions, so this graph could never start");
+  }
 
   /// Those with the fewest settings come first, as they make the plainest suggestions.
   [[nodiscard]] std::vector<const Claim*> claims_between(Claim::Kind first,
@@ -107,11 +126,11 @@ class Prover {
 
   bool weigh_doubt(const Claim& claim, const Doubt& doubt) {
     if (doubt.points.is_empty()) return record(claim, Standing::proved, Verdict::holds);
-    SizeSet sizes = claim.reads.sizes;
-    const isl::set known = model_.under(context_.universe(), graph_.facts_about(sizes));
+    const SizeSet& sizes = claim.reads.sizes;
+    const isl::set known = model_.known(sizes);
     const isl::set points = doubt.points.intersect_params(known);
     if (points.is_empty()) return record(claim, Standing::proved, Verdict::holds);
-    if (doubt.is_exact && !depends_on_product(model_, points)) {
+    if (doubt.is_exact && !depends_on_product(model_, doubt.points)) {
       ExactEvidence evidence(model_, claim, doubt.points, known);
       return record(claim, Standing::proved, judge_.judge(claim, evidence));
     }
@@ -123,7 +142,7 @@ class Prover {
   void weigh_samples(const Claim& claim, SampledEvidence& evidence) {
     Result& result = result_of(claim);
     if (evidence.count() == 0) {
-      result.detail += ", and no small sizes put it to the test";
+      result.detail += ", and at small sizes it has no tasks, too many, or divides by zero";
     } else if (evidence.is_guesswork()) {
       result.detail += ", and it depends on what C++ computes from the globals";
     } else {
@@ -149,6 +168,9 @@ class Prover {
     } else if (verdict == Verdict::holds_if_assumed || is_assuming_) {
       result.detail = "under the suggested assumptions";
     }
+    result.is_final =
+        verdict == Verdict::fails ||
+        (verdict == Verdict::holds && if_it_holds == Standing::proved && !is_assuming_);
     return true;
   }
 

@@ -14,7 +14,8 @@ enum class Standing { proved, sampled, open, fails };
 struct Result {
   std::string claim;
   Standing standing = Standing::open;
-  std::string detail{};  ///< What the proof assumes, or why there is none.
+  std::string detail{};   ///< What the proof assumes, or why there is none.
+  bool is_final = false;  ///< It is proved outright, or its fault has been reported as certain.
 };
 
 /// Reports faults as errors or warnings.

@@ -35,9 +35,7 @@ std::int64_t try_sample(const PlainGraph& graph, const Sample& sample, std::int6
 }  // namespace
 
 SampledEvidence::SampledEvidence(const PlainGraph& graph, const Claim& claim)
-    : graph_(graph), sizes_(claim.reads.sizes) {
-  (void)graph.facts_about(sizes_);
-}
+    : graph_(graph), sizes_(graph.related(claim.reads.sizes)) {}
 
 void SampledEvidence::add(const Sample& sample, Finding finding) {
   const auto magnitude = [&](const Sample& of) {
@@ -87,9 +85,10 @@ bool SampledEvidence::occurs(const Conditions& conditions) {
                              [](const Trial* trial) { return trial->finding.fault.has_value(); });
 }
 
-bool SampledEvidence::is_avoided(const Conditions& conditions) {
-  return std::ranges::any_of(trials_under(conditions),
-                             [](const Trial* trial) { return !trial->finding.fault; });
+bool SampledEvidence::works(const Conditions& conditions) {
+  return std::ranges::any_of(trials_under(conditions), [](const Trial* trial) {
+    return !trial->finding.fault && !trial->finding.is_vacuous;
+  });
 }
 
 Witness SampledEvidence::witness(const Conditions& conditions) {
@@ -148,8 +147,12 @@ std::vector<SampledEvidence> sample_claims(const PlainGraph& graph,
     try_sample(graph, {suspects[i]}, steps_per_suspect, claims, evidence);
   }
   std::int64_t steps = steps_in_all;
+  for (const Sample& sample : large_samples(graph, varied)) {
+    if (steps > 0) steps -= try_sample(graph, sample, steps, claims, evidence);
+  }
+  steps = steps_in_all;
   Sizes extents;
-  for (const Sample& sample : samples_of(graph, varied)) {
+  for (const Sample& sample : small_samples(graph, varied)) {
     // Stopping among the settings for one choice of extents might leave only the bad ones.
     Sizes next = sample.sizes;
     for (std::size_t i = 0; i < next.size(); ++i) {

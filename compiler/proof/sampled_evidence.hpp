@@ -18,7 +18,7 @@ class SampledEvidence final : public Evidence {
   [[nodiscard]] bool is_guesswork() const;
 
   bool occurs(const Conditions& conditions) override;
-  bool is_avoided(const Conditions& conditions) override;
+  bool works(const Conditions& conditions) override;
   Witness witness(const Conditions& conditions) override;
   std::optional<Witness> unavoidable(const Conditions& conditions) override;
   std::optional<Expr> remedy(const Conditions& /*conditions*/) override { return std::nullopt; }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "analysis/expression.hpp"
 #include "proof/evaluate.hpp"
 
 namespace furl::compiler {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr int largest_equal = 8;
 constexpr int largest_unequal = 5;
+constexpr int largest_turning_point = 2000;
 constexpr int random_settings = 24;
 constexpr int random_extents = 300;
 
@@ -34,6 +36,14 @@ class Sampler {
     return std::move(samples_);
   }
 
+  std::vector<Sample> samples_at(const std::set<int>& extents) {
+    for (const int n : extents) {
+      set(extents_, n);
+      add_with_any_settings();
+    }
+    return std::move(samples_);
+  }
+
  private:
   void set(const std::vector<int>& which, int value) {
     for (const int size : which) sizes_[size] = value;
@@ -42,15 +52,32 @@ class Sampler {
   // Not a distribution of the standard library, whose numbers differ between implementations.
   void randomise(const std::vector<int>& which, int largest) {
     for (const int size : which) {
-      const bool is_flag = graph_.sizes[size].role == Size::Role::flag;
-      sizes_[size] = random_() % (is_flag ? 2 : largest + 1);
+      const std::vector<std::int64_t>& choices = graph_.sizes[size].choices;
+      const auto drawn =
+          static_cast<int>(random_() % (choices.empty() ? largest + 1 : choices.size()));
+      sizes_[size] = choices.empty() ? drawn : choices[drawn];
     }
   }
 
+  // Guessing would hardly ever meet an assumption such as `N == 1 << L`.
+  [[nodiscard]] Sizes with_equations_solved() const {
+    Sizes sizes = sizes_;
+    for (const Expr& fact : graph_.facts) {
+      if (!is_binary(fact, Operator::equal)) continue;
+      const Evaluator formulas(graph_, sizes, 0);
+      const int unknown = is_size(fact.operands[0]) ? 0 : 1;
+      if (formulas.value(fact) != 0 || !is_size(fact.operands[unknown])) continue;
+      const std::int64_t size = fact.operands[unknown].value;
+      if (!graph_.sizes[size].formula) sizes[size] = formulas.value(fact.operands[1 - unknown]);
+    }
+    return sizes;
+  }
+
   bool add(bool is_one_of_many) {
-    const Evaluator formulas(graph_, sizes_, 0);
+    const Evaluator formulas(graph_, with_equations_solved(), 0);
     if (!formulas.is_admitted()) return false;
-    if (seen_.insert(sizes_).second) samples_.push_back({formulas.sizes(), is_one_of_many});
+    if (seen_.insert(formulas.sizes()).second)
+      samples_.push_back({formulas.sizes(), is_one_of_many});
     return true;
   }
 
@@ -97,11 +124,36 @@ class Sampler {
   std::vector<Sample> samples_;
 };
 
+/// Extents just beyond the constants that may change what a graph does.
+std::set<int> turning_points(const Program& program) {
+  std::set<int> points;
+  const auto add_constants = [&](const Expr& formula) {
+    for_each_node(formula, [&](const Expr& part) {
+      if (part.kind != Expr::Kind::integer || part.value >= largest_turning_point) return;
+      for (std::int64_t n = part.value; n <= part.value + 2; ++n) {
+        if (n > largest_equal) points.insert(static_cast<int>(n));
+      }
+    });
+  };
+  for (const Assumption& assumption : program.assumptions) add_constants(assumption.condition);
+  for (const TaskClass& task_class : program.classes) {
+    for (const Definition& definition : task_class.definitions) add_constants(definition.values);
+  }
+  for (const Branch& branch : branches_of(program)) {
+    if (branch.dependency->guard) add_constants(*branch.dependency->guard);
+    for (const Expr& argument : branch.endpoint->arguments) add_constants(argument);
+  }
+  return points;
+}
+
 }  // namespace
 
-std::vector<Sample> samples_of(const PlainGraph& graph, SizeSet varied) {
-  (void)graph.facts_about(varied);
-  return Sampler(graph, varied).samples();
+std::vector<Sample> small_samples(const PlainGraph& graph, const SizeSet& varied) {
+  return Sampler(graph, graph.related(varied)).samples();
+}
+
+std::vector<Sample> large_samples(const PlainGraph& graph, const SizeSet& varied) {
+  return Sampler(graph, graph.related(varied)).samples_at(turning_points(graph.program));
 }
 
 }  // namespace furl::compiler

@@ -13,8 +13,11 @@ struct Sample {
   bool is_one_of_many = false;
 };
 
-/// The same on every run, the most telling first. They vary the sizes in `varied`, and all meet the
-/// graph's facts.
-std::vector<Sample> samples_of(const PlainGraph& graph, SizeSet varied);
+// These vary the sizes in `varied`. They are the same on every run, and meet the graph's facts.
+
+/// The most telling first.
+std::vector<Sample> small_samples(const PlainGraph& graph, const SizeSet& varied);
+/// Just beyond the constants in the graph's formulas, the smallest first.
+std::vector<Sample> large_samples(const PlainGraph& graph, const SizeSet& varied);
 
 }  // namespace furl::compiler

@@ -13,10 +13,8 @@ isl::map difference(const isl::map& a, const isl::map& b) {
 }
 
 Doubt doubt_about_edges(Model& model, const Channel& channel) {
-  const isl::set senders = model.tasks(channel.from.task_class).once;
   const isl::set receivers = model.tasks(channel.to.task_class).once;
-  const isl::map none = isl::manage(
-      isl_map_from_domain_and_range(isl::set::empty(senders.space()).release(), receivers.copy()));
+  const isl::map none = model.no_edges(channel);
   Counted<isl::map> sent{none, none};
   for (const Branch& output : channel.outputs) {
     const auto& [once, twice] = model.targets(output);
@@ -45,12 +43,8 @@ Doubt doubt_about(Model& model, const Claim& claim) {
       return {model.without_input(claim.flow), true};
     case Claim::Kind::edges:
       return doubt_about_edges(model, *claim.channel);
-    case Claim::Kind::no_cycle: {
-      SizeSet sizes = claim.reads.sizes;
-      const isl::set known =
-          model.under(model.context().universe(), model.graph().facts_about(sizes));
-      return {doubt_about_cycles(model, claim, known), false};
-    }
+    case Claim::Kind::no_cycle:
+      return {doubt_about_cycles(model, claim, model.known(claim.reads.sizes)), false};
     default:
       return {doubt_about_races(model, claim), false};
   }

@@ -75,7 +75,11 @@ class RaceProver {
     if (!is_written) return;
     isl::map shared = model_.targets(a).once;
     if (both_take && !writes(a) && !writes(b)) shared = written_back(shared, a.endpoint->target);
-    const isl::map pairs = distinct(shared.apply_range(model_.targets(b).once.reverse()));
+    isl::map pairs = shared.apply_range(model_.targets(b).once.reverse());
+    // A task does not race with itself, but two of its flows may hand one tile to two writers.
+    const bool may_fork =
+        both_take && a.owner != b.owner && (reaches_writer(a.owner) || reaches_writer(b.owner));
+    if (!may_fork) pairs = distinct(pairs);
     if (pairs.is_empty()) return;
     // If a tile returns, the one task that takes the element comes before the write-back.
     const bool is_round_trip =

@@ -108,6 +108,7 @@ TEST_CASE("what is not affine is sampled") {
   CHECK_THAT(judged(squared).listing,
              Catch::Contains("sampled  the edges from X of block to North"));
   expect_error(replaced(squared, "r*r > 0", "r*r > 1"), "with N = 2, block(0, 0) sends X to North");
+  expect_error(replaced(squared, "r < N-1", "r % 16 != 15"), "with N = 17");
   CHECK(judged(replaced(sweep, "r < N-1", "r < N*N")).text.empty());
   expect_error(replaced(sweep, "r < N-1", "r < N*N - N*N/N*N"), "with N = 2");
 }

@@ -91,6 +91,12 @@ TEST_CASE("a writer gets a copy, unless it is in place") {
   CHECK(judged(replaced(in_place, "[in_place]", "[in_place = disjoint]")).text.empty());
 }
 
+TEST_CASE("two flows of one task may hand one element to two writers") {
+  std::string jdf = replaced(fork, "RW X <- V(0)", "READ X <- V(0) READ Y <- V(0)");
+  jdf = replaced(replaced(jdf, "READ R <- X", "RW R [in_place] <- Y"), "RW W", "RW W [in_place]");
+  expect_error(jdf, "writes a tile in place");
+}
+
 TEST_CASE("disjoint regions do not race") {
   const std::string upper = replaced(fork, "RW W", "RW W [in_place = upper]");
   CHECK(judged(replaced(upper, "READ R", "READ R [in_place = lower]")).text.empty());

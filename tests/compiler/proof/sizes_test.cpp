@@ -68,9 +68,42 @@ TEST_CASE("a global that bounds nothing may need a sensible value") {
   expect_error(replaced(rooted, "use(0 .. N-1)", "use(1 .. N-1)"), "with N = 1, root = 0");
 }
 
+TEST_CASE("a value that leaves no edges excuses no fault") {
+  const std::string ahead = replaced(replaced(assuming("M == N && root >= 0", pairs), "Go make(i)",
+                                              "i >= root ? Go make(i - root)"),
+                                     "Go use(i)", "Go use(i + root)");
+  expect_proof(ahead);
+  expect_error(replaced(ahead, "i + root", "i + root + 1"), "root = 0");
+}
+
+TEST_CASE("where a range starts need not agree with where it ends") {
+  const std::string half_open =
+      replaced(replaced(pairs, "0 .. M-1", "M .. N-1"), "i = 0 .. N-1", "i = N-1");
+  expect_warning(half_open, "add '%assume M < N'");
+}
+
+TEST_CASE("any stride is meant") {
+  const std::string strided =
+      replaced(replaced(pairs, "0 .. N-1", "0 .. N-1 .. M"), "0 .. M-1", "0 .. N-1");
+  CHECK(judged(strided).text.empty());
+  expect_error(replaced(strided, "Go use(i)", "i < M ? Go use(i)"), "with N = 2, M = 1");
+}
+
+TEST_CASE("assumptions that are not affine steer the samples") {
+  const std::string power =
+      assuming("N == 1 << M", replaced(pairs, "0 .. M-1", "0 .. (1 << M) - 1"));
+  CHECK(judged(power).text.empty());
+  expect_error(replaced(power, "Go use(i)", "i*i < 225 ? Go use(i)"), "M = 4, N = 16");
+}
+
+TEST_CASE("assumptions that nothing meets are an error") {
+  expect_error(assuming("N > 3 && N < 2", pairs), "no sizes meet");
+}
+
 TEST_CASE("both values of a bool are meant") {
   const std::string flagged = replaced(assuming("M == N", pairs), "Go use(i)", "!root ? Go use(i)");
   expect_warning(flagged, "root == 0'");
+  expect_error(assuming("root == 0 || root == 1", flagged), "root = 1");
   expect_error(replaced(flagged, "root\n", "root [type = bool]\n"), "root = 1");
 }
 
