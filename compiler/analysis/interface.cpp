@@ -147,6 +147,12 @@ bool reshapes(const Property& property, const Dependency& dependency) {
   return is_of_shape(name) && name != "type_remote";
 }
 
+bool may_convert(const Dependency& dependency) {
+  return std::ranges::any_of(dependency.properties, [&](const Property& property) {
+    return !property.name.text.ends_with("_remote") && reshapes(property, dependency);
+  });
+}
+
 std::vector<std::string> slot_names(const Program& program) {
   std::vector<std::string> names{"DEFAULT"};
   for_each_dependency(program, [&](const Flow& /*flow*/, const Dependency& dependency) {

@@ -29,6 +29,9 @@ bool has_shapes(const Dependency& dependency);
 /// Whether the property would do anything to one of Furl's tiles, which travel whole.
 bool reshapes(const Property& property, const Dependency& dependency);
 
+/// Whether the data may be copied even within a rank, or only a part of it be touched.
+bool may_convert(const Dependency& dependency);
+
 /// The types that dependencies name, DEFAULT first. Each has a slot in the taskpool.
 std::vector<std::string> slot_names(const Program& program);
 

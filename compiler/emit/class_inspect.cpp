@@ -1,11 +1,31 @@
 // The slow, general way to ask a class about its tasks and edges, as the stall report and
 // FURL_CHECK do.
+#include <algorithm>
+
+#include "analysis/interface.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
 namespace {
 
 using Kind = Endpoint::Kind;
+
+// Only the running program knows whether PaRSEC's datatypes give a flow a copy of its own, so such
+// a flow is taken to race with nothing.
+std::string checked_region(const Program& program, const Flow& flow) {
+  bool is_converted = std::ranges::any_of(flow.dependencies, [](const Dependency& input) {
+    return input.is_input && may_convert(input);
+  });
+  for (const TaskClass& sender : program.classes) {
+    for (const Flow& sent : sender.flows) {
+      for_each_endpoint(sent, [&](const Dependency& output, const Endpoint& far) {
+        if (output.is_input || far.kind != Kind::task || !may_convert(output)) return;
+        is_converted = is_converted || &program.classes[far.target].flows[far.target_flow] == &flow;
+      });
+    }
+  }
+  return is_converted ? "disjoint" : region_of(flow);
+}
 
 }  // namespace
 
@@ -70,7 +90,7 @@ void ClassWriter::write_inspect() {
       const bool is_untyped = flow->element_type == "void";
       if (!is_untyped && region_of(*flow) == "whole") continue;
       out_.line("$inspector.flow({}, $rt::Inspector::Region::{}, {});",
-                flow_constant(names_, class_, *flow), region_of(*flow), is_untyped);
+                flow_constant(names_, class_, *flow), checked_region(program_, *flow), is_untyped);
     }
     out_.line("return;");
   });

@@ -5,53 +5,13 @@
 #include <algorithm>
 
 #include "analysis/tree.hpp"
+#include "syntax/arithmetic.hpp"
 
 namespace furl::compiler {
 namespace {
 
 // Larger values count as overflow, which leaves room to add any two.
 constexpr std::int64_t largest = std::int64_t{1} << 61;
-
-Value product(std::int64_t a, std::int64_t b) {
-  std::int64_t result = 0;
-  return __builtin_mul_overflow(a, b, &result) ? Value() : result;
-}
-
-Value apply(Operator op, std::int64_t a, std::int64_t b) {
-  const bool can_shift = b >= 0 && b <= 61;
-  switch (op) {
-    case Operator::multiply:
-      return product(a, b);
-    case Operator::divide:
-      return b == 0 ? Value() : a / b;
-    case Operator::remainder:
-      return b == 0 ? Value() : a % b;
-    case Operator::add:
-      return a + b;
-    case Operator::subtract:
-      return a - b;
-    case Operator::shift_left:
-      return can_shift ? product(a, std::int64_t{1} << b) : Value();
-    case Operator::shift_right:
-      return can_shift ? a >> b : Value();
-    case Operator::less:
-      return a < b;
-    case Operator::less_equal:
-      return a <= b;
-    case Operator::greater:
-      return a > b;
-    case Operator::greater_equal:
-      return a >= b;
-    case Operator::equal:
-      return a == b;
-    case Operator::not_equal:
-      return a != b;
-    case Operator::bit_xor:
-      return a ^ b;
-    default:  // The left side of && or || has not decided.
-      return b != 0;
-  }
-}
 
 Value in_bounds(Value value) {
   return value && *value >= -largest && *value <= largest ? value : Value();

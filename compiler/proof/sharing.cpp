@@ -3,17 +3,12 @@
 #include <algorithm>
 
 #include "analysis/cpp_type.hpp"
-#include "analysis/declarations.hpp"
+#include "analysis/interface.hpp"
 
 namespace furl::compiler {
 namespace {
 
-bool reshapes(const Branch& branch) {
-  return std::ranges::any_of(branch.dependency->properties, [](const Property& property) {
-    return contains({"type", "type_data", "layout", "layout_data"}, property.name.text) &&
-           word_of(property.value) != "DEFAULT";
-  });
-}
+bool reshapes(const Branch& branch) { return may_convert(*branch.dependency); }
 
 }  // namespace
 

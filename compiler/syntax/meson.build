@@ -2,7 +2,7 @@
 front_end_options = ['optimization=0']
 
 syntax_library = static_library('furlc_syntax',
-  'diagnostics.cpp', 'parse.cpp', 'source.cpp', 'spelling.cpp', 'token_list.cpp',
+  'arithmetic.cpp', 'diagnostics.cpp', 'parse.cpp', 'source.cpp', 'spelling.cpp', 'token_list.cpp',
   'token_stream.cpp', 'tree_builder.cpp', jdf_parser, jdf_scanner,
   include_directories: compiler_include, dependencies: fmt_dep,
   override_options: front_end_options)

@@ -24,6 +24,7 @@ if cuda_dep.found()
 endif
 alias_target('core-tests', core_tests)
 
+subdir('check')
 subdir('compat')
 
 if not mpi_dep.found()
@@ -62,5 +63,3 @@ endforeach
 test('cores under taskset', find_program('under-taskset'),
   args: [mpi_run.full_path(), runtime_tests],
   suite: 'mpi', is_parallel: false, timeout: 150)
-
-subdir('check')

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "syntax/arithmetic.hpp"
+
 namespace furl::compiler::reader {
 namespace {
 
@@ -32,51 +34,6 @@ Term node(Kind kind, Operator op, Terms... operands) {
   return expr;
 }
 
-__extension__ using Wide = __int128;
-
-Wide apply(Operator op, Wide a, Wide b) {
-  switch (op) {
-    case Operator::multiply:
-      return a * b;
-    case Operator::divide:
-      return a / b;
-    case Operator::remainder:
-      return a % b;
-    case Operator::add:
-      return a + b;
-    case Operator::subtract:
-      return a - b;
-    case Operator::shift_left:
-      return a << b;
-    case Operator::shift_right:
-      return a >> b;
-    case Operator::less:
-      return a < b;
-    case Operator::less_equal:
-      return a <= b;
-    case Operator::greater:
-      return a > b;
-    case Operator::greater_equal:
-      return a >= b;
-    case Operator::equal:
-      return a == b;
-    case Operator::not_equal:
-      return a != b;
-    case Operator::bit_xor:
-      return a ^ b;
-    case Operator::logical_and:
-      return a != 0 && b != 0;
-    case Operator::logical_or:
-      return a != 0 || b != 0;
-  }
-  return 0;
-}
-
-bool is_undefined(Operator op, std::int64_t right) {
-  if (op == Operator::divide || op == Operator::remainder) return right == 0;
-  return (op == Operator::shift_left || op == Operator::shift_right) && (right < 0 || right > 62);
-}
-
 bool is_mask(const Term& term) {
   return is_constant(term) && term->value >= 0 && !looks_wide(*term) &&
          std::has_single_bit(static_cast<std::uint64_t>(term->value) + 1);
@@ -99,13 +56,12 @@ Expr leaf(Kind kind, std::string text, Scope scope) {
 }
 
 Term binary(Operator op, Term left, Term right) {
-  if (is_constant(right) && is_undefined(op, right->value)) return {};
+  if (is_constant(right) && !apply(op, 0, right->value)) return {};  // Undefined for any left side.
   if (!is_constant(left) || !is_constant(right)) {
     return node(Kind::binary, op, std::move(left), std::move(right));
   }
-  const Wide result = apply(op, left->value, right->value);
-  const auto narrow = static_cast<std::int64_t>(result);
-  return narrow == result ? Term(integer(narrow)) : Term();
+  const std::optional<std::int64_t> result = apply(op, left->value, right->value);
+  return result ? Term(integer(*result)) : Term();
 }
 
 Term choice(Term condition, Term then, Term otherwise) {

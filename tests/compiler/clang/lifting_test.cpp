@@ -5,6 +5,7 @@
 
 #include "compiler/clang/functions.h"
 #include "compiler/clang/reading.hpp"
+#include "syntax/arithmetic.hpp"
 
 namespace furl::compiler::test {
 namespace {
@@ -39,44 +40,6 @@ bool is_plain(const Expr& formula) {
   return formula.kind != Expr::Kind::string && std::ranges::all_of(formula.operands, is_plain);
 }
 
-long apply(Operator op, long a, long b) {
-  switch (op) {
-    case Operator::multiply:
-      return a * b;
-    case Operator::divide:
-      return a / b;
-    case Operator::remainder:
-      return a % b;
-    case Operator::add:
-      return a + b;
-    case Operator::subtract:
-      return a - b;
-    case Operator::shift_left:
-      return a << b;
-    case Operator::shift_right:
-      return a >> b;
-    case Operator::less:
-      return a < b;
-    case Operator::less_equal:
-      return a <= b;
-    case Operator::greater:
-      return a > b;
-    case Operator::greater_equal:
-      return a >= b;
-    case Operator::equal:
-      return a == b;
-    case Operator::not_equal:
-      return a != b;
-    case Operator::bit_xor:
-      return a ^ b;
-    case Operator::logical_and:
-      return a != 0 && b != 0;
-    case Operator::logical_or:
-      return a != 0 || b != 0;
-  }
-  return 0;
-}
-
 long evaluate(const Expr& formula, const Values& values) {
   const auto operand = [&](std::size_t i) { return evaluate(formula.operands.at(i), values); };
   switch (formula.kind) {
@@ -89,7 +52,7 @@ long evaluate(const Expr& formula, const Values& values) {
     case Expr::Kind::choice:
       return operand(0) != 0 ? operand(1) : operand(2);
     default:
-      return apply(formula.op, operand(0), operand(1));
+      return apply(formula.op, operand(0), operand(1)).value();
   }
 }
 
