@@ -8,7 +8,7 @@
 namespace furl::compiler {
 namespace {
 
-bool reshapes(const Branch& branch) { return may_convert(*branch.dependency); }
+bool converts(const Branch& branch) { return may_convert(*branch.dependency); }
 
 }  // namespace
 
@@ -16,7 +16,7 @@ Sharing::Sharing(const Program& program, bool untyped) : program_(&program), unt
   for (const Global& global : program.globals) is_const_.push_back(classify(global.type).is_const);
   for (const Branch& branch : branches_of(program)) {
     if (branch.endpoint->kind != Endpoint::Kind::collection) continue;
-    if (concerns(*branch.flow) && !reshapes(branch)) element_uses_.push_back(branch);
+    if (concerns(*branch.flow) && !converts(branch)) element_uses_.push_back(branch);
   }
 }
 
@@ -36,8 +36,8 @@ bool Sharing::writes_in_place(const Flow& flow) const {
 
 bool Sharing::hands_on(const Channel& channel) const {
   return concerns(flow_at(*program_, channel.to)) &&
-         std::ranges::none_of(channel.inputs, reshapes) &&
-         std::ranges::none_of(channel.outputs, reshapes);
+         std::ranges::none_of(channel.inputs, converts) &&
+         std::ranges::none_of(channel.outputs, converts);
 }
 
 bool Sharing::has_writer() const {
