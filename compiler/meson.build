@@ -57,8 +57,18 @@ furlc = executable('furlc', driver_sources, emit_sources,
   install: true,
 )
 
+# The sanitized builds borrow the main one's.
+jdf_compiler = furlc
+jdf_compiler_changes = []
+if get_option('furlc') != ''
+  jdf_compiler = find_program(get_option('furlc'))
+  jdf_compiler_changes = custom_target(input: get_option('furlc'), output: 'borrowed-furlc.stamp',
+    command: ['touch', '@OUTPUT@'])
+endif
+
 # jdf.process('F.jdf') gives F.jdf.hpp and F.jdf.cpp.
-jdf = generator(furlc,
+jdf = generator(jdf_compiler,
+  depends: jdf_compiler_changes,
   output: ['@PLAINNAME@.hpp', '@PLAINNAME@.cpp'],
   arguments: ['@INPUT@', '-o', '@BUILD_DIR@/@PLAINNAME@'],
 )
@@ -67,10 +77,10 @@ jdf = generator(furlc,
 # furl_cuda_dep, and `link_language: 'cpp'` to share libfurl's libcudart.
 cuda_jdf = jdf
 if cuda_dep.found()
-  cuda_jdf = generator(furlc,
+  cuda_jdf = generator(jdf_compiler,
     output: ['@PLAINNAME@.hpp', '@PLAINNAME@.cu'],
     arguments: ['@INPUT@', '--cu', '-o', '@BUILD_DIR@/@PLAINNAME@'],
     # Meson 1.0 does not track the headers that nvcc reads. When they change, so does libfurl.
-    depends: furl_lib,
+    depends: [furl_lib, jdf_compiler_changes],
   )
 endif
