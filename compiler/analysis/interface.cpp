@@ -16,11 +16,34 @@ bool has_any_starting(std::string_view text, const Words& starts) {
   return std::ranges::any_of(starts, [&](auto start) { return has_word_starting(text, start); });
 }
 
+bool has_parsec_name(std::string_view code) {
+  return has_any_starting(code, {"parsec_", "PARSEC_", "__parsec_", "this_task"});
+}
+
 bool names_parsec(std::string_view text) {
   const std::string code = only_code(text);
   const std::string with_strings = without_comments(text);
-  return has_any_starting(code, {"parsec_", "PARSEC_", "__parsec_", "this_task"}) ||
-         has_any_starting(with_strings, {"parsec.h", "parsec/"}) || is_followed(code, "es");
+  return has_parsec_name(code) || has_any_starting(with_strings, {"parsec.h", "parsec/"}) ||
+         is_followed(code, "es");
+}
+
+// The prologue, the epilogue and the inline C of formulas.
+bool braced_code_names_parsec(std::string_view text) {
+  const std::string code = only_code(text);
+  for (std::size_t at = code.find("%{"); at != code.npos; at = code.find("%{", at + 1)) {
+    if (has_parsec_name(code.substr(at, code.find("%}", at) - at))) return true;
+  }
+  return false;
+}
+
+bool uses_generated_name(const Body& body, const TaskClass& task_class, const Program& program) {
+  const std::string code = only_code(body.code.text);
+  const auto uses = [&](const char* prefix, const auto& items) {
+    return std::ranges::any_of(
+        items, [&](const auto& item) { return !places_of(code, prefix + item.name.text).empty(); });
+  };
+  return uses("_f_", task_class.flows) || uses("rank_of_", program.globals) ||
+         uses("data_of_", program.globals);
 }
 
 bool names_furl(std::string_view text) {
@@ -58,7 +81,7 @@ bool uses_furl(const Program& program, const Source& source) {
 
 // PaRSEC's types alone show nothing, since they also stand for any of Furl's collections.
 bool uses_parsec(const Program& program, const Source& source) {
-  bool found = program.ending == Ending::triggered ||
+  bool found = program.ending == Ending::triggered || braced_code_names_parsec(source.text) ||
                (program.prologue && names_parsec(program.prologue->text)) ||
                (program.epilogue && names_parsec(program.epilogue->text));
   const std::string code = without_comments(source.text);
@@ -69,9 +92,10 @@ bool uses_parsec(const Program& program, const Source& source) {
   }
   for (const TaskClass& task_class : program.classes) {
     for (const Body& body : task_class.bodies) {
-      found |= is_for_cpu(body) && (names_parsec(body.code.text) ||
-                                    find_property(body.properties, "evaluate") != nullptr ||
-                                    find_property(body.properties, "dyld") != nullptr);
+      found |= is_for_cpu(body) &&
+               (names_parsec(body.code.text) || uses_generated_name(body, task_class, program) ||
+                find_property(body.properties, "evaluate") != nullptr ||
+                find_property(body.properties, "dyld") != nullptr);
     }
   }
   for_each_dependency(program, [&](const Flow& flow, const Dependency& dependency) {
@@ -94,7 +118,7 @@ Ending declared_ending(const Program& program) {
 // PaRSEC lets the tasks of any graph change its count.
 Ending implied_ending(const Source& source) {
   const std::string code = only_code(source.text);
-  if (has(code, "taskpool_set_nb_tasks")) return Ending::triggered;
+  if (has(code, "taskpool_set_nb_tasks")) return Ending::set;
   return has(code, "taskpool_addto_nb_tasks") ? Ending::adjusted : Ending::counted;
 }
 
@@ -125,8 +149,11 @@ bool has_cpp_code(const Program& program) {
 
 bool is_for_parsec_devices(const Body& body, const Program& program) {
   if (body.type != BodyType::cuda && body.type != BodyType::recursive) return false;
-  return program.is_c || has_any_starting(only_code(body.code.text),
-                                          {"parsec_", "PARSEC_", "__parsec_", "this_task"});
+  return program.is_c || has_parsec_name(only_code(body.code.text));
+}
+
+Words hooks_with_internals() {
+  return {"startup_fn", "find_deps_fn", "alloc_deps_fn", "free_deps_fn"};
 }
 
 bool is_of_shape(std::string_view property) {

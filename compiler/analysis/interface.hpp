@@ -8,6 +8,7 @@
 
 #include "syntax/ast.hpp"
 #include "syntax/source.hpp"
+#include "syntax/spelling.hpp"
 
 namespace furl::compiler {
 
@@ -22,6 +23,9 @@ bool has_cpp_code(const Program& program);
 
 /// Whether a body, whose type is resolved, is one that only PaRSEC could run.
 bool is_for_parsec_devices(const Body& body, const Program& program);
+
+/// The properties of a class whose functions could only be written with PaRSEC's insides.
+Words hooks_with_internals();
 
 /// `type`, `layout`, `count` and `displ`, and the same with `_remote` and `_data`.
 bool is_of_shape(std::string_view property);

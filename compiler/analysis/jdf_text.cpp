@@ -103,7 +103,13 @@ std::string output_text(const Dependency& output) {
   std::string text = "-> " + indices_text(output.indices);
   if (output.guard) text += enclosed(*output.guard, Binding::obscure) + " ? ";
   text += endpoint_text(output.endpoint);
-  return output.otherwise ? text + " : " + endpoint_text(*output.otherwise) : text;
+  if (output.otherwise) text += " : " + endpoint_text(*output.otherwise);
+  std::string properties;
+  for (const Property& property : output.properties) {
+    properties +=
+        (properties.empty() ? "" : " ") + property.name.text + " = " + formula_text(property.value);
+  }
+  return properties.empty() ? text : text + " [" + properties + "]";
 }
 
 }  // namespace furl::compiler

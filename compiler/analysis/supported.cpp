@@ -3,9 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "analysis/c_text.hpp"
 #include "analysis/check.hpp"
 #include "analysis/cpp_type.hpp"
 #include "analysis/declarations.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/interface.hpp"
 #include "analysis/tree.hpp"
 
@@ -87,6 +89,32 @@ void check_type_names(const Dependency& dependency, Diagnostics& diagnostics) {
   }
 }
 
+bool reads(const Expr& formula, const std::string& name) {
+  bool found = false;
+  for_each_node(formula,
+                [&](const Expr& part) { found |= !places_of(only_code(part.text), name).empty(); });
+  return found;
+}
+
+// One message serves all the targets of an output.
+void check_shapes_are_fixed(const Dependency& output, const Flow& flow, Diagnostics& diagnostics) {
+  if (output.is_input || output.is_inferred || flow.access == Access::control) return;
+  BracketIndices indices = output.indices;
+  for (const Endpoint* const target : endpoints_of(output)) {
+    indices.insert(indices.end(), target->indices.begin(), target->indices.end());
+  }
+  for (const Property& property : output.properties) {
+    for (const BracketIndex& index : indices) {
+      if (!is_of_shape(property.name.text) || !reads(property.value, index.name.text)) continue;
+      return diagnostics.error(
+          property.value.location,
+          fmt::format("'{}' cannot depend on the index '{}', since all the targets of an output "
+                      "get the same data; let a task for each target cut out its part",
+                      property.name.text, index.name.text));
+    }
+  }
+}
+
 void check_bodies(const TaskClass& task_class, const Program& program, Diagnostics& diagnostics) {
   const Body* const body = find_body(task_class, BodyType::cpu);
   if (body == nullptr) {
@@ -127,18 +155,21 @@ void check_supported(const Program& program, Diagnostics& diagnostics) {
     note_ignored(program.options, {"no_taskpool_instance"}, diagnostics);
   }
   check_options(program, diagnostics);
+  Words hooks = hooks_with_internals();
+  hooks.insert(hooks.end(), {"make_key_fn", "hash_struct"});
   for (const TaskClass& task_class : program.classes) {
-    note_ignored(task_class.properties,
-                 {"startup_fn", "make_key_fn", "hash_struct", "find_deps_fn", "alloc_deps_fn",
-                  "free_deps_fn"},
-                 diagnostics);
+    note_ignored(task_class.properties, hooks, diagnostics);
     for (const Definition& definition : task_class.definitions) {
       check_definition(definition, diagnostics);
     }
     for (const Flow& flow : task_class.flows) {
       for (const Dependency& dependency : flow.dependencies) {
-        program.is_c ? check_type_names(dependency, diagnostics)
-                     : check_dependency(dependency, flow, diagnostics);
+        if (program.is_c) {
+          check_type_names(dependency, diagnostics);
+          check_shapes_are_fixed(dependency, flow, diagnostics);
+        } else {
+          check_dependency(dependency, flow, diagnostics);
+        }
       }
     }
     check_bodies(task_class, program, diagnostics);

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <list>
 #include <optional>
+#include <stdexcept>
 #include <system_error>
 
 #include "analysis/interface.hpp"
@@ -46,6 +47,19 @@ class Draft {
   std::string draft_;
 };
 
+// ptgpp replaces its two files whatever they hold, and they may be its own from an earlier build.
+void check_may_replace(const fs::path& path, const CompileRequest& request) {
+  const bool is_ptgpps = request.caller == Interface::parsec &&
+                         (path == request.output.c_source || path == request.output.c_header);
+  if (is_ptgpps || !fs::is_regular_file(path) || fs::is_empty(path)) return;
+  std::string first_line;
+  std::getline(std::ifstream(path), first_line);
+  if (first_line.find(generated_mark) != std::string::npos) return;
+  throw std::runtime_error(
+      fmt::format("will not replace {}, which furlc did not write; choose another name with -o",
+                  path.string()));
+}
+
 }  // namespace
 
 OutputNames names_from(const fs::path& jdf, const fs::path& stem, const std::string& extension) {
@@ -61,6 +75,7 @@ std::optional<Compiled> compile_file(const CompileRequest& request) {
   if (!program) return std::nullopt;
   std::list<Draft> drafts;
   for (const GeneratedFile& file : generate(*program, source, request.output)) {
+    check_may_replace(file.path, request);
     drafts.emplace_back(file.path).write(file.text);
   }
   for (const Draft& draft : drafts) draft.publish();

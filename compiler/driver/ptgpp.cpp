@@ -45,8 +45,8 @@ constexpr std::array known_options{Option{"--input", "-i", true},
                                    Option{"--Wmutexin"},
                                    Option{"--Wremoteref"}};
 
-// `-iquote` and `-fPIC` are for the compiler, so a letter's value is always the next word. And
-// ptgpp takes a name after one dash too.
+// `-iquote` and `-fPIC` are for the compiler, so a letter's value is the next word, unless
+// with_values_apart() has made it so. And ptgpp takes a name after one dash too.
 const Option* find_option(std::string_view word) {
   const std::string_view name = word.substr(0, word.find('='));
   const auto* const found = std::ranges::find_if(known_options, [&](const Option& option) {
@@ -54,6 +54,21 @@ const Option* find_option(std::string_view word) {
            (!word.empty() && word == option.letter);
   });
   return found != known_options.end() ? found : nullptr;
+}
+
+// `-iF.jdf` and `-oF` cannot be meant for the compiler.
+Command with_values_apart(const Command& words) {
+  Command apart;
+  const auto end = std::ranges::find(words, "--");
+  for (const std::string& word : std::span(words.begin(), end)) {
+    const bool is_joined =
+        (word.starts_with("-i") && word.ends_with(".jdf")) || word.starts_with("-o");
+    append(apart, is_joined && find_option(word) == nullptr
+                      ? Command{word.substr(0, 2), word.substr(2)}
+                      : Command{word});
+  }
+  apart.insert(apart.end(), end, words.end());
+  return apart;
 }
 
 struct Request {
@@ -93,6 +108,9 @@ OutputNames output_names(const Request& request) {
   const fs::path c_source = request.value("--output-c", base.string() + ".c");
   OutputNames names = names_from({}, fs::path(c_source).replace_extension());
   names.c_source = c_source;
+  if (names.source == c_source) {
+    throw UsageError(c_source.string() + " is where the graph goes; give the C another name");
+  }
   names.c_header = request.value("--output-h", base.string() + ".h");
   names.c_name = request.value("--function-name", c_identifier(base.filename()));
   if (names.c_name.empty() || !is_identifier("_" + names.c_name)) {
@@ -132,14 +150,15 @@ bool print_flags(Command flags, const Command& more) {
 bool is_for_ptgpp(const Command& arguments) {
   if (arguments.empty() || contains({"check", "build", "expand", "graph"}, arguments[0]))
     return false;
-  return std::any_of(arguments.begin(), std::ranges::find(arguments, "--"), [](const auto& word) {
+  const Command words = with_values_apart(arguments);
+  return std::any_of(words.begin(), std::ranges::find(words, "--"), [](const auto& word) {
     const Option* const option = find_option(word);
     return option != nullptr && option->name != "--output" && word != "-D";
   });
 }
 
 bool run_as_ptgpp(const Command& arguments) {
-  const Request given = read_request(arguments);
+  const Request given = read_request(with_values_apart(arguments));
   if (given.options.contains("--showme")) return print_flags(configured_flags(), header_flags());
   if (given.options.contains("--showme:link"))
     return print_flags(configured_flags(), library_flags());

@@ -15,8 +15,7 @@ std::vector<std::string> internal_hooks(const Program& program) {
   std::vector<std::string> hooks;
   for (const TaskClass& task_class : program.classes) {
     for (const Property& property : task_class.properties) {
-      const bool is_internal = contains(
-          {"startup_fn", "find_deps_fn", "alloc_deps_fn", "free_deps_fn"}, property.name.text);
+      const bool is_internal = contains(hooks_with_internals(), property.name.text);
       if (is_internal && word_of(property.value)) hooks.push_back(property.value.text);
     }
   }
@@ -121,7 +120,7 @@ std::string CWriter::initial_value(CodeWriter& out, const Expr& expr, const std:
 }
 
 void CWriter::write_graph(CodeWriter& out) {
-  constexpr std::array endings{"COUNTED", "DYNAMIC", "ADJUSTED", "TRIGGERED"};
+  constexpr std::array endings{"COUNTED", "DYNAMIC", "ADJUSTED", "SET", "TRIGGERED"};
   std::vector<std::string> slots = slot_names(program_);
   slots.resize(slot_count(), "EXTRA");
   std::ranges::transform(slots, slots.begin(), string_literal);
@@ -170,11 +169,9 @@ std::string CWriter::source(CodeWriter out) {
   out.line("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE 1\n#endif");
   out.line("#include <dlfcn.h>\n#include <furl_parsec/generated.h>\n#include <parsec.h>");
   out.blank();
-  out.line(
-      "// Nothing calls an ignored hook. A body that returns no code would give a random one.");
+  out.line("// Nothing calls an ignored hook.");
   out.line("#pragma GCC diagnostic ignored \"-Wunused-function\"");
   out.line("#pragma GCC diagnostic ignored \"-Wunused-parameter\"");
-  out.line("#pragma GCC diagnostic error \"-Wreturn-type\"");
   out.line("typedef struct __parsec_{0}_internal_taskpool_s __parsec_{0}_internal_taskpool_t;",
            name_);
   for (const TaskClass& task_class : program_.classes) {
@@ -193,11 +190,14 @@ std::string CWriter::source(CodeWriter out) {
     }
   }
   out.line("BEGIN_C_DECLS");
+  out.line("// A body that returns no code would give a random one.");
+  out.line("#pragma GCC diagnostic push\n#pragma GCC diagnostic error \"-Wreturn-type\"");
   for (const CFunction& function : formulas_.c_functions()) write_formula(out, function);
   for (const TaskClass& task_class : program_.classes) write_task_type(out, task_class);
   for (const TaskClass& task_class : program_.classes) write_body(out, task_class);
   write_graph(out);
   write_constructor(out);
+  out.line("#pragma GCC diagnostic pop");
   out.line("END_C_DECLS");
   if (program_.epilogue) write_user_section(out, *program_.epilogue);
   return out.text(output_.c_source);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/c_text.hpp"
+#include "analysis/cpp_type.hpp"
 #include "analysis/interface.hpp"
 #include "emit/class_writer.hpp"
 
@@ -18,6 +19,46 @@ std::string shapes_as_written(const Dependency& dependency, const Source& source
     text += property.name.text + "=" + text_at(source, property.value.location) + "\n";
   }
   return text;
+}
+
+// Without comments, and with a blank only where it keeps two words or two signs apart.
+std::string normalised(const std::string& text) {
+  std::string result;
+  bool after_blank = false;
+  for (const char c : without_comments(text)) {
+    const bool is_blank = c == ' ' || c == '\t' || c == '\n';
+    const bool would_join =
+        !result.empty() &&
+        (is_identifier_character(c) ? is_identifier_character(result.back()) : c == result.back());
+    if (!is_blank && after_blank && would_join) result += ' ';
+    if (!is_blank) result += c;
+    after_blank = is_blank;
+  }
+  return result;
+}
+
+// Empty if the shape is not given.
+std::string shape_key(const Dependency& output, const std::string& suffix, const Source& source) {
+  std::string key;
+  bool is_given = false;
+  for (const auto& [name, usual] : {std::pair<std::string, std::string>{"type", "DEFAULT"},
+                                    {"layout", ""},
+                                    {"count", "1"},
+                                    {"displ", "0"}}) {
+    const Property* const property = find_property(output.properties, name + suffix);
+    is_given |= property != nullptr;
+    key += property != nullptr ? normalised(text_at(source, property->value.location)) : usual;
+    key += '\n';
+  }
+  return is_given ? suffix + key : "";
+}
+
+// Equal for outputs whose messages are sure to be.
+std::string message_key(const Dependency& output, bool is_to_task, const Source& source) {
+  const std::string local = shape_key(output, "", source);
+  if (!is_to_task) return local + shape_key(output, "_data", source);
+  const std::string remote = shape_key(output, "_remote", source);
+  return remote.empty() ? local : remote;
 }
 
 bool is_guarded_by_sender(const Dependency& output, const Program& program) {
@@ -74,7 +115,7 @@ void ClassWriter::group_outputs(const Flow& flow, Endpoint::Kind kind) {
       }
       continue;
     }
-    const std::string key = program_.is_c ? shapes_as_written(output, source_) : "";
+    const std::string key = program_.is_c ? message_key(output, sends, source_) : "";
     if (!by_shapes.contains(key)) by_shapes[key] = add_group(nullptr);
     outputs_[by_shapes[key]].dependencies.push_back(&output);
   }

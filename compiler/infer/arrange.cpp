@@ -12,10 +12,12 @@ namespace {
 /// Each comparison is a question to isl, and a flow may have hundreds of outputs.
 constexpr std::ptrdiff_t most_compared = 8;
 
-// A range in one branch would keep the other from taking over the hold.
+// A range in one branch would keep the other from taking over the hold, and properties
+// would apply to both.
 bool may_join(const Dependency& output) {
   const Endpoint& target = output.endpoint;
   return output.guard && !output.otherwise && output.indices.empty() && target.indices.empty() &&
+         output.properties.empty() &&
          std::ranges::count(target.arguments, Expr::Kind::range, &Expr::kind) == 0;
 }
 

@@ -33,6 +33,28 @@ void give_places(Dependency& output, const TaskClass& sender, int& copies) {
   });
 }
 
+/// What the input says of its message, which the output has to say too.
+Properties message_properties(const Awaiting& awaiting, const TaskClass& sender) {
+  Properties properties;
+  for (const Property& property : awaiting.input->properties) {
+    const std::string& name = property.name.text;
+    if (!contains({"type_remote", "count_remote", "layout_remote"}, name)) continue;
+    bool means_the_same = name != "layout_remote";
+    for_each_node(property.value, [&](const Expr& part) {
+      means_the_same &= !is_cpp(part) && part.scope != Scope::local && part.scope != Scope::index &&
+                        index_of(sender.definitions, part.text) < 0;
+    });
+    if (!means_the_same) {
+      throw infer::NotInvertible{
+          property.value.location,
+          fmt::format("the output needs a '{}' too, and this one may mean something else there",
+                      name)};
+    }
+    properties.push_back(property);
+  }
+  return properties;
+}
+
 class Inference {
  public:
   Inference(Program& program, Diagnostics& diagnostics)
@@ -51,8 +73,11 @@ class Inference {
  private:
   void answer(const Awaiting& awaiting) {
     const TaskClass& sender = program_.classes[awaiting.source->target];
+    const bool has_shape = program_.is_c && awaiting.flow->access != Access::control;
     try {
+      const Properties properties = has_shape ? message_properties(awaiting, sender) : Properties{};
       for (Dependency& output : infer::invert(program_, awaiting)) {
+        output.properties = properties;
         give_places(output, sender, copies_[&sender]);
         outputs_[&sender.flows[awaiting.source->target_flow]].push_back(std::move(output));
       }

@@ -200,7 +200,8 @@ enum class Ending {
   counted,    ///< All the tasks that the formulas define have run.
   dynamic,    ///< Nothing more is asked.
   adjusted,   ///< Their count, as bodies have changed it, must be used up.
-  triggered,  ///< A body must have set that count to 0.
+  set,        ///< The same, unless a body has set it to 0.
+  triggered,  ///< A body must have set that count to 0, for all ranks.
 };
 
 struct Program {

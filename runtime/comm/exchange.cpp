@@ -94,6 +94,9 @@ void Exchange::handle(int rank, std::span<const std::byte> message) {
     case Kind::abort:
       failure_is_known_ = true;
       return pool_.fail({});
+    case Kind::stop:
+      stop_is_known_ = true;
+      return pool_.stop(false);
     case Kind::hello:
       return waves_.hello_arrived(rank, header, reader);
     case Kind::report:
@@ -103,11 +106,15 @@ void Exchange::handle(int rank, std::span<const std::byte> message) {
   }
 }
 
-void Exchange::spread_failure() {
-  if (!pool_.has_failed() || std::exchange(failure_is_known_, true)) return;
+void Exchange::tell_all(Kind kind) {
   for (int rank = 0; rank < channel_.transport.ranks(); ++rank) {
-    if (rank != channel_.transport.rank()) channel_.post(rank, channel_.message(Kind::abort));
+    if (rank != channel_.transport.rank()) channel_.post(rank, channel_.message(kind));
   }
+}
+
+void Exchange::spread_endings() {
+  if (pool_.has_failed() && !std::exchange(failure_is_known_, true)) tell_all(Kind::abort);
+  if (pool_.stops_all_ranks() && !std::exchange(stop_is_known_, true)) tell_all(Kind::stop);
 }
 
 bool Exchange::is_idle() const {
@@ -129,7 +136,7 @@ bool Exchange::advance(bool is_last) {
     return any || ending_;
   }
   if (ending_) return any;
-  spread_failure();
+  spread_endings();
   const bool may_report = is_last || pool_.purpose != core::Pool::Purpose::last_meeting;
   if (was_idle && is_idle() && may_report && waves_.waits_for_own_report()) report_if_due();
   return any;

@@ -38,7 +38,8 @@ class Exchange final : public core::Link {
   template <typename F>
   void failing_the_pool(F action);
   void landed(Index token);
-  void spread_failure();
+  void tell_all(Kind kind);
+  void spread_endings();
   [[nodiscard]] bool is_idle() const;
   void report_if_due();
   void obey(Verdict verdict);
@@ -49,6 +50,7 @@ class Exchange final : public core::Link {
   Inbox inbox_;
   Waves waves_;
   bool failure_is_known_ = false;
+  bool stop_is_known_ = false;
   std::optional<Verdict> ending_;
   Index last_change_ = -1;
   Clock::time_point unchanged_since_;

@@ -28,8 +28,8 @@ void finalise_at_exit(int status, void* /*argument*/) {
 
 }  // namespace
 
-std::mutex& mpi_lock() {
-  static std::mutex lock;
+std::recursive_mutex& mpi_lock() {
+  static std::recursive_mutex lock;
   return lock;
 }
 

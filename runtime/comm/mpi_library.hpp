@@ -7,8 +7,9 @@
 
 namespace furl::comm {
 
-/// Held for every MPI call, by all contexts, so that MPI_THREAD_SERIALIZED is enough.
-std::mutex& mpi_lock();
+/// Held for every MPI call, by all contexts, so that MPI_THREAD_SERIALIZED is enough. It is
+/// recursive because a message is handled under it, by formulas whose inline C may call us.
+std::recursive_mutex& mpi_lock();
 
 /// Throws an Error that names `call` unless `status` is MPI_SUCCESS.
 void check(int status, const char* call);

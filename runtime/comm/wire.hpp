@@ -22,6 +22,7 @@ enum class Kind : std::uint64_t {
   credit,       ///< the bytes of activations that the receiver has dealt with
   landed,       ///< the token of a write-back
   abort,        ///< nothing: the pool has failed
+  stop,         ///< nothing: the pool is to start no more tasks
   hello,        ///< the pool's signature, as text
   report,       ///< a Report and a text, up the tree
   verdict,      ///< a Verdict and a text, down the tree

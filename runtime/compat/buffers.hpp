@@ -4,6 +4,8 @@
 
 #include <parsec.h>
 
+#include <optional>
+
 #include <furl/detail/datum.hpp>
 
 #include "compat/layout.hpp"
@@ -24,7 +26,7 @@ inline Data* as_element(detail::Datum& datum) {
 
 /// A Shape with nothing left out.
 struct Region {
-  const Layout* layout = nullptr;  ///< Of all its items. Null for `size_bytes` in a row.
+  const Layout* layout = nullptr;  ///< Of each item. Null for `size_bytes` in a row.
   Index size_bytes = 0;
   Index offset_bytes = 0;
   parsec_datatype_t datatype = PARSEC_DATATYPE_NULL;
@@ -32,9 +34,8 @@ struct Region {
   Index buffer_bytes = 0;
   Index alignment = 1;
 
-  [[nodiscard]] Index end_bytes() const {
-    return offset_bytes + (layout != nullptr ? layout->end_bytes : size_bytes);
-  }
+  [[nodiscard]] Index start_bytes() const;
+  [[nodiscard]] Index end_bytes() const;
   [[nodiscard]] bool is_dense() const { return layout == nullptr; }
   [[nodiscard]] bool has_bytes_of(const Region& other) const;
 };
@@ -50,8 +51,21 @@ const Region* region_of_buffer(const detail::Datum& datum);
 
 std::byte* bytes_of(detail::Datum& datum);
 
+/// Whether the datum has the room and the alignment of a buffer that is made for `region`.
+bool can_stand_for(detail::Datum& datum, const Region& region);
+
 /// The bytes of `region` in a row, for a message. They are not copied if they are so already.
 detail::Handle pack(const detail::Handle& data, const Region& region);
+
+/// The same, followed by the region, for a receiver that has no other way to know it.
+detail::Handle pack_with_shape(const detail::Handle& data, const Region& region);
+
+struct CarriedShape {
+  Layout layout;
+  Region region;  ///< Without its layout and its datatype.
+};
+/// What pack_with_shape() added, if it made the message.
+std::optional<CarriedShape> carried_shape(const detail::Datum& message);
 
 /// Throws if `to` is smaller than `from`, or if either overruns a buffer of ours.
 void copy_region(detail::Datum& source, const Region& from, detail::Datum& target,

@@ -9,9 +9,16 @@
 #include "compat/platform.hpp"
 #include "compat/taskpool.hpp"
 #include "core/engine.hpp"
+#include "core/worker_thread.hpp"
 
 namespace furl::compat {
 namespace {
+
+bool includes(const parsec_taskpool_t& whole, const parsec_taskpool_t& taskpool) {
+  return &whole == &taskpool || std::ranges::any_of(state_of(whole).parts, [&](const auto* part) {
+    return includes(*part, taskpool);
+  });
+}
 
 class ContextState : public parsec_context_t {
  public:
@@ -29,11 +36,15 @@ class ContextState : public parsec_context_t {
   }
 
   void add(parsec_taskpool_t& taskpool) {
-    context_->engine().refuse_to_block_a_worker();
+    if (core::is_worker_thread_of(context_->engine())) {
+      throw Error(
+          "a task body cannot add a taskpool, since all ranks must add theirs in the same order; "
+          "a completion callback can");
+    }
     if (std::exchange(state_of(taskpool).was_added, true)) {
       throw Error(std::string(taskpool.taskpool_name) + " cannot be added to a context twice");
     }
-    taskpool.context = this;
+    adopt(taskpool);
     PARSEC_OBJ_RETAIN(&taskpool);
     added_.push_back(&taskpool);
     if (is_started_) compat::start(taskpool, *context_);
@@ -50,9 +61,13 @@ class ContextState : public parsec_context_t {
   void wait_for(parsec_taskpool_t& taskpool) {
     context_->engine().refuse_to_block_a_worker();
     start();
-    if (std::erase(added_, &taskpool) == 0) return;
-    finish(taskpool, *context_);
-    parsec_taskpool_free(&taskpool);
+    const auto found = std::ranges::find_if(
+        added_, [&](const parsec_taskpool_t* whole) { return includes(*whole, taskpool); });
+    if (found == added_.end()) return;
+    parsec_taskpool_t* const whole = *found;
+    added_.erase(found);
+    finish(*whole, *context_);
+    parsec_taskpool_free(whole);
   }
 
   void wait() {
@@ -61,6 +76,11 @@ class ContextState : public parsec_context_t {
   }
 
  private:
+  void adopt(parsec_taskpool_t& taskpool) {
+    taskpool.context = this;
+    for (parsec_taskpool_t* const part : state_of(taskpool).parts) adopt(*part);
+  }
+
   void describe() {
     my_rank = context_->rank();
     nb_nodes = context_->ranks();

@@ -2,9 +2,53 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 
 namespace furl::compat {
+namespace {
+
+// Goes through the bytes of a view, item after item.
+class Cursor {
+ public:
+  explicit Cursor(const View& view) : layout_(view.layout), rest_{0, view.size_bytes} {
+    if (layout_ != nullptr) rest_ = layout_->pieces[0];
+  }
+
+  /// The bytes that come next in a row.
+  [[nodiscard]] const Layout::Piece& rest() const { return rest_; }
+
+  void skip(Index size) {
+    rest_ = {rest_.start + size, rest_.size - size};
+    if (rest_.size > 0 || layout_ == nullptr) return;
+    if (++piece_ == layout_->pieces.size()) {
+      piece_ = 0;
+      item_start_ += layout_->extent;
+    }
+    rest_ = layout_->pieces[piece_];
+    rest_.start += item_start_;
+  }
+
+ private:
+  const Layout* layout_;
+  Layout::Piece rest_;
+  std::size_t piece_ = 0;
+  Index item_start_ = 0;
+};
+
+// Calls `visit(place in from, place in to, size)` until `from` is used up.
+template <typename Visit>
+void pair_up(const View& from, const View& to, const Visit& visit) {
+  Cursor source(from);
+  Cursor target(to);
+  for (Index left = from.size_bytes; left > 0;) {
+    const Index size = std::min(source.rest().size, target.rest().size);
+    visit(source.rest().start, target.rest().start, size);
+    source.skip(size);
+    target.skip(size);
+    left -= size;
+  }
+}
+
+}  // namespace
 
 void Layout::add(Index start, Index size) {
   if (size == 0) return;
@@ -27,25 +71,15 @@ void Layout::add(const Layout& other, Index start, Index count) {
 }
 
 void copy_bytes(const View& from, const View& to) {
-  using Piece = Layout::Piece;
-  const auto pieces_of = [](const View& view, const Piece& whole) {
-    return view.layout != nullptr ? std::span(view.layout->pieces) : std::span(&whole, 1);
-  };
-  const Piece whole_source{0, from.size_bytes};
-  const Piece whole_target{0, to.size_bytes};
-  auto target = pieces_of(to, whole_target).begin();
-  Index filled = 0;
-  for (const Piece& piece : pieces_of(from, whole_source)) {
-    for (Index taken = 0; taken < piece.size;) {
-      const Index size = std::min(piece.size - taken, target->size - filled);
-      std::memmove(to.data + target->start + filled, from.data + piece.start + taken, size);
-      taken += size;
-      filled += size;
-      if (filled < target->size) continue;
-      ++target;
-      filled = 0;
-    }
-  }
+  pair_up(from, to, [&](Index source, Index target, Index size) {
+    std::memmove(to.data + target, from.data + source, size);
+  });
+}
+
+bool have_same_places(const View& one, const View& other) {
+  bool same = true;
+  pair_up(one, other, [&](Index first, Index second, Index /*size*/) { same &= first == second; });
+  return same;
 }
 
 }  // namespace furl::compat

@@ -1,6 +1,7 @@
 // A datatype as the runs of bytes that it covers, so that workers copy by it without calling MPI.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <vector>
 
@@ -12,7 +13,7 @@ struct Layout {
   struct Piece {
     Index start;
     Index size;
-    bool operator==(const Piece&) const = default;
+    auto operator<=>(const Piece&) const = default;
   };
 
   std::vector<Piece> pieces;  ///< In the order of packing. None starts where the last ended.
@@ -24,16 +25,19 @@ struct Layout {
   void add(Index start, Index size);
   /// Adds `count` items of `other`, the first at `start`.
   void add(const Layout& other, Index start, Index count);
+  auto operator<=>(const Layout&) const = default;
 };
 
 /// Bytes of a buffer.
 struct View {
   std::byte* data;
-  const Layout* layout;  ///< Null for the first `size_bytes`.
+  const Layout* layout;  ///< Of each item. Null for the first `size_bytes`.
   Index size_bytes;
 };
 
 /// Copies the bytes of `from`, in order, to as many of `to`, which must have enough.
 void copy_bytes(const View& from, const View& to);
+/// Whether two views of one size cover the same places in the same order.
+bool have_same_places(const View& one, const View& other);
 
 }  // namespace furl::compat

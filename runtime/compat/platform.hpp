@@ -10,8 +10,7 @@
 
 namespace furl::compat {
 
-/// `holds_mpi_lock` is true while the caller is handling a message.
-Layout layout_of(parsec_datatype_t type, bool holds_mpi_lock);
+Layout layout_of(parsec_datatype_t type);
 
 Communicator communicator_of(intptr_t handle);
 

@@ -7,6 +7,7 @@
 #include <furl/error.hpp>
 
 #include "compat/platform.hpp"
+#include "core/pool.hpp"
 #include "core/worker.hpp"
 
 namespace furl::compat {
@@ -27,12 +28,17 @@ std::string code_name(int code) {
   return fmt::format("PARSEC_HOOK_RETURN_{}", names.at(place));
 }
 
+// Only a task knows its pool for sure: the first may run before start() has returned.
+void pass_on_trigger(const Run& run, core::Pool& pool) {
+  if (run.is_triggered()) pool.stop(run.graph.ending == FURL_PARSEC_TRIGGERED);
+}
+
 // The records that a body sees as `_f_X`. Only an element has one of its own.
 class Copies {
  public:
   Copies(const Run& run, std::span<detail::Handle> slots) : slots_(slots) {
     // A body cannot run another on its thread.
-    thread_local std::vector<parsec_data_copy_t> records;
+    thread_local std::vector<Record> records;
     thread_local std::vector<parsec_data_copy_t*> pointers;
     if (records.size() < slots.size()) {
       records.resize(slots.size());
@@ -49,7 +55,8 @@ class Copies {
   void check_untouched() const {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       if (list[i] == nullptr || slots_[i]->is_element) continue;
-      if (list[i]->super.obj_reference_count != 1 ||
+      if (list[i]->super.obj_reference_count != 1 || list[i]->original == nullptr ||
+          list[i]->original->super.obj_reference_count != 1 ||
           list[i]->device_private != slots_[i]->host.data) {
         throw Error("its body retains or changes the record of a copy, which belongs to Furl");
       }
@@ -57,16 +64,23 @@ class Copies {
   }
 
  private:
-  static parsec_data_copy_t* record_for(const Run& run, detail::Datum& datum,
-                                        parsec_data_copy_t& spare) {
+  struct Record {
+    parsec_data_t data;
+    parsec_data_copy_t copy;
+  };
+
+  static parsec_data_copy_t* record_for(const Run& run, detail::Datum& datum, Record& spare) {
     if (Data* const element = as_element(datum)) return element->copy();
     const Region* const region = region_of_buffer(datum);
-    spare = {{&parsec_object_t_class, 1},
-             nullptr,
-             datum.host.data,
-             region != nullptr ? region->datatype : run.slots[0].opaque_dtt,
-             PARSEC_DATA_COHERENCY_OWNED};
-    return &spare;
+    spare.data.super = {&parsec_object_t_class, 1};
+    spare.data.nb_elts = datum.extent.bytes();
+    spare.data.device_copies[0] = &spare.copy;
+    spare.copy = {{&parsec_object_t_class, 1},
+                  &spare.data,
+                  datum.host.data,
+                  region != nullptr ? region->datatype : run.slots[0].opaque_dtt,
+                  PARSEC_DATA_COHERENCY_OWNED};
+    return &spare.copy;
   }
 
   std::span<detail::Handle> slots_;
@@ -84,20 +98,26 @@ Run::Run(Context& owner, parsec_taskpool_t& users, const furl_parsec_graph& comp
   for (const parsec_arena_datatype_t& slot : slots) {
     auto& known = slot_regions_.emplace_back();
     if (slot.arena != nullptr || !is_null(slot.opaque_dtt)) {
-      known = region(slot.arena, slot.opaque_dtt, 1, false);
+      known = region(slot.arena, slot.opaque_dtt, 1);
     }
   }
 }
 
-void Run::start() {
+Index Run::count_tasks() {
   detail::Graph made;
   graph.instantiate(this, &made);
-  if (graph.ending == FURL_PARSEC_ADJUSTED) {
-    detail::Scan scan(context.rank());
-    for (const detail::ClassInfo& info : made.info->classes) {
-      add_tasks_left(info.count(made.object.get(), scan));
-    }
+  detail::Scan scan(context.rank());
+  Index count = 0;
+  for (const detail::ClassInfo& info : made.info->classes) {
+    count += info.count(made.object.get(), scan);
   }
+  return count;
+}
+
+void Run::start() {
+  if (graph.ending == FURL_PARSEC_ADJUSTED) add_tasks_left(count_tasks());
+  detail::Graph made;
+  graph.instantiate(this, &made);
   running_ = context.start(Instantiated{made}, taskpool.priority);
 }
 
@@ -109,17 +129,26 @@ void Run::wait() {
 // Where PaRSEC would wait for ever.
 void Run::check_ending() {
   if (graph.ending == FURL_PARSEC_COUNTED || graph.ending == FURL_PARSEC_DYNAMIC) return;
-  const Index left = tasks_left_.load(std::memory_order_relaxed);
-  std::array<Index, 2> most{is_triggered_.load(std::memory_order_relaxed) ? 1 : 0, left};
-  context.all_reduce(most, Reduction::max);
-  if (most[0] != 0 || (graph.ending == FURL_PARSEC_ADJUSTED && most[1] <= 0)) return;
-  throw Error(fmt::format("{}: no task is left to run, but {}", graph.name,
-                          graph.ending == FURL_PARSEC_TRIGGERED
-                              ? "none has set the number of tasks to 0"
-                              : fmt::format("a rank still counts {}", most[1])));
+  const auto most = [&](Index own) {
+    std::array values{own};
+    context.all_reduce(values, Reduction::max);
+    return values[0];
+  };
+  if (most(is_triggered() ? 1 : 0) != 0) return;
+  std::string problem = "none has set the number of tasks to 0";
+  if (graph.ending != FURL_PARSEC_TRIGGERED) {
+    // Only now: a graph that does set its count may have far too many tasks to go through.
+    const bool lacks_count =
+        graph.ending == FURL_PARSEC_SET && !was_set_.load(std::memory_order_relaxed);
+    const Index left = most(add_tasks_left(lacks_count ? count_tasks() : 0));
+    if (left <= 0) return;
+    problem = fmt::format("a rank still counts {}", left);
+  }
+  throw Error(fmt::format("{}: no task is left to run, but {}", graph.name, problem));
 }
 
 void Run::set_tasks_left(int count) {
+  was_set_.store(true, std::memory_order_relaxed);
   if (count == 0) is_triggered_.store(true, std::memory_order_relaxed);
   tasks_left_.store(count, std::memory_order_relaxed);
 }
@@ -134,6 +163,12 @@ Index slot(const Run& run, int number) { return reinterpret_cast<Index>(&run.slo
 
 bool execute(Run& run, detail::Worker& worker, detail::Task& task, int (*body)(furl_parsec_call*),
              int* locals) {
+  core::Pool& pool = *task.type->pool;
+  pass_on_trigger(run, pool);
+  if (pool.is_stopped()) {
+    static_cast<core::Worker&>(worker).discard(&task);
+    return false;
+  }
   const Copies copies(run, task.slots());
   const int thread = static_cast<core::Worker&>(worker).index();
   furl_parsec_call call{.taskpool = &run.taskpool,
@@ -147,11 +182,14 @@ bool execute(Run& run, detail::Worker& worker, detail::Task& task, int (*body)(f
   copies.check_untouched();
   if (code == PARSEC_HOOK_RETURN_AGAIN) {
     --task.priority;
-    task.type->pool->postpone(&task);
+    pool.postpone(&task);
     return false;
   }
   if (code != PARSEC_HOOK_RETURN_DONE) throw Error("its body returned " + code_name(code));
-  if (run.graph.ending == FURL_PARSEC_ADJUSTED) run.add_tasks_left(-1);
+  if (run.graph.ending == FURL_PARSEC_ADJUSTED || run.graph.ending == FURL_PARSEC_SET) {
+    run.add_tasks_left(-1);
+  }
+  pass_on_trigger(run, pool);
   return true;
 }
 

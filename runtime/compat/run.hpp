@@ -6,6 +6,7 @@
 #include <atomic>
 #include <map>
 #include <optional>
+#include <set>
 #include <shared_mutex>
 #include <span>
 #include <vector>
@@ -29,28 +30,33 @@ class Run {
   void start();
   void wait();
 
-  /// Any thread may call these. `holds_mpi_lock` is true while it is handling a message.
-  Region region(const Shape& shape, bool holds_mpi_lock);
+  /// Any thread may call these.
+  Region region(const Shape& shape);
+  Region region(CarriedShape carried);
   /// The shape that the data has, when a dependency gives none.
-  Region own_region(detail::Datum& datum, bool holds_mpi_lock);
+  Region own_region(detail::Datum& datum);
   /// That of the slot DEFAULT, unless it is empty.
   [[nodiscard]] const std::optional<Region>& default_region() const { return slot_regions_[0]; }
 
+  [[nodiscard]] bool is_triggered() const { return is_triggered_.load(std::memory_order_relaxed); }
   void set_tasks_left(int count);
   /// Returns how many are then left.
   Index add_tasks_left(Index change);
 
  private:
-  Region region(const parsec_arena_t* arena, parsec_datatype_t datatype, Index count,
-                bool holds_mpi_lock);
-  const Layout& layout(parsec_datatype_t datatype, Index count, bool holds_mpi_lock);
+  Region region(const parsec_arena_t* arena, parsec_datatype_t datatype, Index count);
+  const Layout& layout(parsec_datatype_t datatype);
+  const Layout& kept(Layout layout);
+  Index count_tasks();
   void check_ending();
 
   std::vector<std::optional<Region>> slot_regions_;
   std::shared_mutex layouts_lock_;
-  std::map<std::pair<Index, Index>, Layout> layouts_;  ///< By datatype and count.
-  // Relaxed: they are read once the pool has ended.
+  std::set<Layout> layouts_;
+  std::map<Index, const Layout*> datatypes_;
+  // Relaxed: they guard no other data.
   std::atomic<Index> tasks_left_{0};
+  std::atomic<bool> was_set_{false};
   std::atomic<bool> is_triggered_{false};
   std::optional<Taskpool> running_;
 };

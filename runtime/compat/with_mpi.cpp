@@ -67,9 +67,8 @@ std::vector<std::uint32_t> places_of(MPI_Datatype type, int size, MPI_Aint first
 
 }  // namespace
 
-Layout layout_of(parsec_datatype_t type, bool holds_mpi_lock) {
-  std::unique_lock lock(comm::mpi_lock(), std::defer_lock);
-  if (!holds_mpi_lock) lock.lock();
+Layout layout_of(parsec_datatype_t type) {
+  const std::lock_guard lock(comm::mpi_lock());
   MPI_Count size = 0;
   MPI_Aint first = 0;
   MPI_Aint span = 0;

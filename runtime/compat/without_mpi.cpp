@@ -28,7 +28,7 @@ parsec_datatype_t kept(Layout layout) {
 
 }  // namespace
 
-Layout layout_of(parsec_datatype_t type, bool /*holds_mpi_lock*/) {
+Layout layout_of(parsec_datatype_t type) {
   if (is_null(type)) throw Error("a datatype is PARSEC_DATATYPE_NULL");
   if (const Layout* const layout = derived(type)) return *layout;
   Layout basic;
@@ -46,12 +46,12 @@ Communicator communicator_of(intptr_t /*handle*/) {
 using namespace furl::compat;
 
 int parsec_type_size(parsec_datatype_t type, int* size) {
-  return or_exit([&] { *size = static_cast<int>(layout_of(type, false).size_bytes); });
+  return or_exit([&] { *size = static_cast<int>(layout_of(type).size_bytes); });
 }
 
 int parsec_type_extent(parsec_datatype_t type, ptrdiff_t* lb, ptrdiff_t* extent) {
   return or_exit([&] {
-    const Layout layout = layout_of(type, false);
+    const Layout layout = layout_of(type);
     *lb = layout.lower_bound;
     *extent = layout.extent;
   });
@@ -74,7 +74,7 @@ int parsec_type_create_struct(int count, const int lengths[], const ptrdiff_t st
     std::optional<std::pair<furl::Index, furl::Index>> bounds;
     for (int i = 0; i < count; ++i) {
       if (lengths[i] <= 0) continue;
-      const Layout part = layout_of(types[i], false);
+      const Layout part = layout_of(types[i]);
       whole.add(part, starts_bytes[i], lengths[i]);
       const furl::Index lower = starts_bytes[i] + part.lower_bound;
       const furl::Index upper = lower + lengths[i] * part.extent;
@@ -90,7 +90,7 @@ int parsec_type_create_struct(int count, const int lengths[], const ptrdiff_t st
 int parsec_type_create_resized(parsec_datatype_t old, ptrdiff_t lb, ptrdiff_t extent,
                                parsec_datatype_t* made) {
   return or_exit([&] {
-    Layout layout = layout_of(old, false);
+    Layout layout = layout_of(old);
     layout.lower_bound = lb;
     layout.extent = extent;
     *made = kept(std::move(layout));

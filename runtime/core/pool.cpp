@@ -111,7 +111,7 @@ void Pool::drain_if_done() {
 // Every class gives to every chunk: one class's tasks may be of no use without another's.
 bool Pool::make_startup_tasks(Worker& worker) {
   bool more = false;
-  for (std::size_t i = 0; i < startups_.size(); ++i) {
+  for (std::size_t i = 0; i < startups_.size() && !is_stopped(); ++i) {
     for (Index made = 0; made < startup_chunk_ && !startups_[i].done(); ++made) {
       if (const auto* task = startups_[i].next()) {
         worker.add_startup_task(classes[i], task->key, task->priority);

@@ -112,6 +112,15 @@ class Pool {
   /// The same for start-up.
   bool detain_startup();
 
+  /// Has an open-ended pool make no more start-up tasks, here or on all ranks. Its classes are to
+  /// drop their tasks. Relaxed: activity orders it for the network.
+  void stop(bool everywhere) {
+    if (everywhere) stops_all_.store(true, std::memory_order_relaxed);
+    stopped_.store(true, std::memory_order_relaxed);
+  }
+  [[nodiscard]] bool is_stopped() const { return stopped_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool stops_all_ranks() const { return stops_all_.load(std::memory_order_relaxed); }
+
   /// Stops the pool's tasks. `cause` is nested in the Error that wait() throws on this rank.
   void fail(Failure failure, std::exception_ptr cause = nullptr);
   /// Fails with the exception that is being handled, after `where`.
@@ -141,6 +150,8 @@ class Pool {
   std::vector<detail::Startup> startups_;
   Index startup_chunk_ = 0;
   bool counts_queued_ = false;
+  std::atomic<bool> stopped_{false};
+  std::atomic<bool> stops_all_{false};
 
   alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
   // Relaxed: activity orders them for whoever needs them exact.

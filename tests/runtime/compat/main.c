@@ -1,9 +1,12 @@
 /* A program in PaRSEC's style. With an argument it commits that fault, and must then fail. */
 #include "choose.h"
+#include "halt.h"
+#include "mention.h"
 #include "quirks.h"
 #include "search.h"
 #include "shapes.h"
 #include "support.h"
+#include "travel.h"
 #include "trigger.h"
 
 static void set_int(parsec_arena_datatype_t* slot) {
@@ -48,6 +51,45 @@ static void test_shapes(parsec_context_t* context, const char* fault) {
   free_matrix(&a);
 }
 
+static void test_travel(parsec_context_t* context) {
+  parsec_matrix_block_cyclic_t a;
+  make_matrix(&a, PARSEC_MATRIX_INTEGER, 4, 4, 1);
+  for (int row = 0; row < 4; ++row) {
+    for (int i = 0; tile_at(&a, row) && i < 16; ++i) tile_at(&a, row)[i] = row == 0 ? i : -1;
+  }
+  const parsec_datatype_t entry = parsec_datatype_int_t;
+  parsec_travel_taskpool_t* pool = parsec_travel_new(&a.super);
+  parsec_arena_datatype_t* slots = pool->arenas_datatypes;
+  parsec_add2arena_tile(&slots[PARSEC_travel_DEFAULT_ADT_IDX], entry, 4);
+  parsec_add2arena_lower(&slots[PARSEC_travel_LOWER_ADT_IDX], entry, 1, 4);
+  parsec_datatype_t pair, gaps;
+  parsec_type_create_contiguous(2, entry, &pair);
+  parsec_type_create_vector(2, 1, 2, entry, &gaps);
+  parsec_arena_datatype_set_type(&slots[PARSEC_travel_PAIR_ADT_IDX], 8, 8, pair);
+  parsec_arena_datatype_set_type(&slots[PARSEC_travel_ROOMY_ADT_IDX], 8192, 4096, pair);
+  parsec_arena_datatype_set_type(&slots[PARSEC_travel_GAPS_ADT_IDX], 12, 8, gaps);
+  PARSEC_OBJ_RETAIN(&pool->super);
+  run(context, &pool->super);
+  for (int i = 0; i < 16; ++i) {
+    CHECK(!tile_at(&a, 1) || tile_at(&a, 1)[i] == (i % 4 >= i / 4 ? i : -1));
+    CHECK(!tile_at(&a, 3) || tile_at(&a, 3)[i] == (i < 2 ? 7 : -1));
+  }
+  parsec_del2arena(&slots[PARSEC_travel_DEFAULT_ADT_IDX]);
+  parsec_del2arena(&slots[PARSEC_travel_LOWER_ADT_IDX]);
+  parsec_type_free(&pair);
+  parsec_type_free(&gaps);
+  parsec_taskpool_free(&pool->super);
+  free_matrix(&a);
+}
+
+static void test_endings(parsec_context_t* context, vector_t* v, const char* fault) {
+  int ran = 0;
+  run(context, &parsec_halt_new(&v->super, all_ranks - 1, &ran)->super);
+  CHECK(sum_over_ranks(ran) == 1);
+  run(context, &parsec_mention_new(&v->super, strcmp(fault, "add") == 0)->super);
+  CHECK(value_at(v, 0) == 1 && value_at(v, 1) == 1);
+}
+
 static void test_search(parsec_context_t* context, vector_t* v) {
   int goes_on[21] = {0}, again[4] = {0};
   parsec_search_taskpool_t* pool = parsec_search_new(&v->super, goes_on, again);
@@ -60,6 +102,9 @@ static void test_search(parsec_context_t* context, vector_t* v) {
 static void test_trigger(parsec_context_t* context, vector_t* v, const char* fault) {
   parsec_trigger_taskpool_t* pool = parsec_trigger_new(&v->super, fault);
   if (strcmp(fault, "slot") != 0) set_int(&pool->arenas_datatypes[PARSEC_trigger_DEFAULT_ADT_IDX]);
+  if (strcmp(fault, "size") == 0) {
+    parsec_add2arena_tile(&pool->arenas_datatypes[0], parsec_datatype_int_t, 2);
+  }
   run(context, &pool->super);
   CHECK(value_at(v, 2) == 15);
 }
@@ -79,6 +124,8 @@ static void test_composition(parsec_context_t* context, vector_t* v, int skipped
   }
   parsec_context_start(context);
   parsec_enqueue(context, whole);
+  parsec_taskpool_wait(parts[1]);
+  CHECK(calls >= 2);
   parsec_taskpool_wait(whole);
   CHECK(calls == 3 && value_at(v, 0) == 7);
   for (int i = 0; i < 3; ++i) parsec_taskpool_free(parts[i]);
@@ -105,6 +152,8 @@ int main(int argc, char** argv) {
   test_trigger(context, &v, fault);
   test_composition(context, zeroed(&v), strcmp(fault, "count") != 0);
   test_shapes(context, fault);
+  test_travel(context);
+  test_endings(context, zeroed(&v), fault);
   test_quirks(context, zeroed(&v));
   test_search(context, zeroed(&v));
   test_idioms(context);

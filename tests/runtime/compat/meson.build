@@ -1,7 +1,8 @@
 # Built as its users would, which also tests that `furlc build` compiles C as C.
 parsec_program = custom_target('parsec_program', output: 'parsec_program',
-  input: ['graphs/choose.jdf', 'graphs/idioms.jdf', 'graphs/quirks.jdf', 'graphs/search.jdf',
-          'graphs/shapes.jdf', 'graphs/trigger.jdf', 'main.c', 'matrices.c', 'support.c'],
+  input: ['graphs/choose.jdf', 'graphs/halt.jdf', 'graphs/idioms.jdf', 'graphs/mention.jdf',
+          'graphs/quirks.jdf', 'graphs/search.jdf', 'graphs/shapes.jdf', 'graphs/travel.jdf',
+          'graphs/trigger.jdf', 'main.c', 'matrices.c', 'support.c'],
   command: [furlc, 'build', '@INPUT@', '-o', '@OUTPUT@', '--', '-O0', '-Wall', '-Wextra', '-Werror',
             '-I', meson.current_source_dir()],
   depend_files: 'support.h', depends: [furl_parsec_lib, furl_la_lib], build_by_default: true)

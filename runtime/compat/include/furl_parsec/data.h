@@ -46,7 +46,7 @@ void parsec_data_collection_destroy(parsec_data_collection_t* collection);
 
 struct parsec_data_copy_s {
   parsec_object_t super;
-  parsec_data_t* original; /* Null unless it is a collection's. */
+  parsec_data_t* original; /* Lasts only for the body, unless it is a collection's. */
   void* device_private;    /* The bytes. */
   parsec_datatype_t dtt;
   uint8_t coherency_state; /* Not read, like owner_device below. */

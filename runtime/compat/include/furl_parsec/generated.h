@@ -19,7 +19,8 @@ enum furl_parsec_ending {
   FURL_PARSEC_COUNTED,  /* All its tasks have run. */
   FURL_PARSEC_DYNAMIC,  /* Nothing more is asked. */
   FURL_PARSEC_ADJUSTED, /* The count, as tasks have changed it, must be used up. */
-  FURL_PARSEC_TRIGGERED /* Some task must have set the count to 0. */
+  FURL_PARSEC_SET,      /* The same, unless a task has set it to 0, which stops its own rank. */
+  FURL_PARSEC_TRIGGERED /* Some task must have set the count to 0, which stops all ranks. */
 };
 
 struct furl_parsec_graph {

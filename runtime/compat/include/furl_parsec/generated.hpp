@@ -14,6 +14,7 @@ struct parsec_data_s;
 
 namespace furl::compat {
 
+struct Layout;
 struct Region;
 /// One run of a taskpool.
 class Run;
@@ -92,7 +93,7 @@ void write_back(Run& run, const detail::Worker& worker, detail::Element& element
 detail::Handle pack_for_write_back(Run& run, const detail::Worker& worker,
                                    const detail::Handle& data, const Shapes& shapes);
 
-/// Runs a body. False if it asked to run again, and the task is then no longer the caller's.
+/// Runs a body. False if it is to run again or not at all: the task is then no longer the caller's.
 bool execute(Run& run, detail::Worker& worker, detail::Task& task, int (*body)(furl_parsec_call*),
              int* locals);
 
@@ -126,10 +127,15 @@ class Sender : public detail::Sender {
  private:
   struct Made {
     const detail::Datum* source;
+    // The part of it that was copied:
+    const Layout* layout;
+    Index offset_bytes;
+    Index size_bytes;
     detail::Handle copy;
   };
 
   const detail::Handle& packed(const detail::Handle& data);
+  detail::Handle unpacked(const detail::Handle& message, const Shapes& input);
   detail::Handle converted(const detail::Handle& data, const Shapes& input);
   detail::Handle shared(const detail::Handle& data, const Region& from, const Region& to);
   [[noreturn]] static void refuse_lost_edge();
