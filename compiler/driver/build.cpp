@@ -86,10 +86,19 @@ Interface caller_of(const fs::path& jdf, const BuildRequest& request) {
   return caller;
 }
 
+// The header of time.jdf must not hide <time.h>, yet any other may be included in <> too.
+fs::path place_c_header(const fs::path& jdf, const fs::path& scratch) {
+  const fs::path name = jdf.filename().replace_extension(".h");
+  fs::create_directory(scratch / "quoted");
+  fs::create_directory(scratch / "angled");
+  write_file(scratch / "angled" / name, "#include \"../quoted/" + name.string() + "\"\n");
+  return scratch / "quoted" / name;
+}
+
 bool add_graph(const fs::path& jdf, const BuildRequest& request, const fs::path& scratch,
                Sources& sources) {
   OutputNames output = names_from(jdf, scratch / jdf.filename());
-  output.c_header = scratch / jdf.filename().replace_extension(".h");
+  output.c_header = place_c_header(jdf, scratch);
   const auto compiled = compile_file({jdf, output, request.flags, caller_of(jdf, request)});
   if (!compiled) return false;
   const bool needs_nvcc = compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
@@ -97,6 +106,10 @@ bool add_graph(const fs::path& jdf, const BuildRequest& request, const fs::path&
   // A C++ compiler takes a .c file for C++.
   if (compiled->is_c)
     (compiled->has_cpp_code ? sources.for_cxx : sources.for_cc).push_back(output.c_source);
+  if (compiled->is_c) {
+    append(sources.include_flags,
+           {"-iquote", scratch / "quoted", "-idirafter", scratch / "angled"});
+  }
   append(sources.include_flags, {"-iquote", fs::absolute(jdf).parent_path()});
   return true;
 }

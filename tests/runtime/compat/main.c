@@ -1,5 +1,6 @@
 /* A program in PaRSEC's style. With an argument it commits that fault, and must then fail. */
-#include "choose.h"
+#include <choose.h>
+
 #include "halt.h"
 #include "mention.h"
 #include "quirks.h"
