@@ -103,10 +103,9 @@ bool add_graph(const fs::path& jdf, const BuildRequest& request, const fs::path&
   if (!compiled) return false;
   const bool needs_nvcc = compiled->has_cuda_body && !leaves_out_cuda_bodies(request);
   (needs_nvcc ? sources.for_nvcc : sources.for_cxx).push_back(output.source);
-  // A C++ compiler takes a .c file for C++.
-  if (compiled->is_c)
-    (compiled->has_cpp_code ? sources.for_cxx : sources.for_cc).push_back(output.c_source);
   if (compiled->is_c) {
+    // A C++ compiler takes a .c file for C++.
+    (compiled->has_cpp_code ? sources.for_cxx : sources.for_cc).push_back(output.c_source);
     append(sources.include_flags,
            {"-iquote", scratch / "quoted", "-idirafter", scratch / "angled"});
   }

@@ -11,7 +11,13 @@
 #include <sstream>
 #include <system_error>
 
+#include "syntax/spelling.hpp"
+
 namespace furl::compiler {
+
+bool is_subcommand(const std::string& word) {
+  return contains({"check", "build", "expand", "graph"}, word);
+}
 
 void append(Command& command, const Command& more) {
   command.insert(command.end(), more.begin(), more.end());

@@ -8,6 +8,9 @@
 
 namespace furl::compiler {
 
+/// Whether a first argument names one of furlc's own commands.
+bool is_subcommand(const std::string& word);
+
 struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -143,7 +143,7 @@ CommandLine read_command_line(std::span<char*> arguments) {
   line.options = options.parse(static_cast<int>(words.size()), words.data());
   line.inputs = line.options.unmatched();
   line.cpp_flags.assign(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
-  if (!line.inputs.empty() && contains({"check", "build", "expand", "graph"}, line.inputs[0])) {
+  if (!line.inputs.empty() && is_subcommand(line.inputs[0])) {
     line.command = line.inputs[0];
     line.inputs.erase(line.inputs.begin());
   }

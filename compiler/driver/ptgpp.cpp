@@ -148,8 +148,7 @@ bool print_flags(Command flags, const Command& more) {
 }  // namespace
 
 bool is_for_ptgpp(const Command& arguments) {
-  if (arguments.empty() || contains({"check", "build", "expand", "graph"}, arguments[0]))
-    return false;
+  if (arguments.empty() || is_subcommand(arguments[0])) return false;
   const Command words = with_values_apart(arguments);
   return std::any_of(words.begin(), std::ranges::find(words, "--"), [](const auto& word) {
     const Option* const option = find_option(word);
