@@ -18,6 +18,7 @@ else
 endif
 
 runtime_sources = files(
+  'core/action.cpp',
   'core/blas_threads.cpp',
   'core/check.cpp',
   'core/check_edges.cpp',

@@ -15,6 +15,8 @@ namespace {
 
 Index tiles_for(Index entries, Index tile) { return entries == 0 ? 0 : (entries - 1) / tile + 1; }
 
+bool is_empty(const Window& window) { return window.rows == 0 || window.columns == 0; }
+
 Grid complete(Grid grid, int ranks) {
   if (grid.rows == 0 && grid.columns == 0) {
     for (int rows = 1; rows * rows <= ranks; ++rows) {
@@ -46,6 +48,11 @@ MatrixSpec complete(MatrixSpec spec, int ranks) {
   require_at_least(0, spec.grid.columns, "grid.columns");
   require_at_least(1, spec.grid.super_rows, "grid.super_rows");
   require_at_least(1, spec.grid.super_columns, "grid.super_columns");
+  require_at_least(0, spec.grid.skipped_rows, "grid.skipped_rows");
+  require_at_least(0, spec.grid.skipped_columns, "grid.skipped_columns");
+  if (std::max(spec.grid.skipped_rows, spec.grid.skipped_columns) > Cyclic::never) {
+    throw Error(fmt::format("a grid cannot skip more than {} tiles", Cyclic::never));
+  }
   if (spec.owner && spec.layout != Layout::tile) {
     throw Error("a matrix with an owner function needs Layout::tile");
   }
@@ -67,6 +74,15 @@ Index owned_entries(const Cyclic& cyclic, Index entries, Index tile) {
 }
 
 }  // namespace
+
+// A run that is longer than the matrix is shortened, so that no product overflows.
+Cyclic::Cyclic(Index parts, Index block, Index mine, Index skipped, Index tiles)
+    : Cyclic(parts, std::min(block, tiles + 1), mine) {
+  const Index left_of_first_run = std::min(block - skipped % block, block_);
+  const Index start = (skipped / block % parts + 1) * block_ - left_of_first_run;
+  owned_skipped_ = owned_before(start);
+  skipped_ = start;
+}
 
 TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes,
                      const std::optional<UserMemory>& memory)
@@ -126,8 +142,50 @@ TileStore::TileStore(const Split& split, Context& context)
   attach_tiles(static_cast<std::byte*>(split.memory.data), split.memory.ld);
 }
 
+TileStore::TileStore(const TileStore& whole, const Window& window)
+    : context_(whole.context_),
+      spec_(whole.spec_of(window)),
+      cut_rows_(is_empty(window) ? 0 : (window.row + whole.cut_rows_) % whole.mb),
+      cut_columns_(is_empty(window) ? 0 : (window.column + whole.cut_columns_) % whole.nb),
+      m(window.rows),
+      n(window.columns),
+      mb(whole.mb),
+      nb(whole.nb),
+      mt(tiles_for(cut_rows_ + m, mb)),
+      nt(tiles_for(cut_columns_ + n, nb)),
+      entry_bytes_(whole.entry_bytes_),
+      rank_(whole.rank_),
+      is_split_(whole.is_split_),
+      local_mt_(mt) {
+  elements_ = std::vector<Element>(is_split_ ? static_cast<std::size_t>(mt * nt)
+                                             : static_cast<std::size_t>(find_share().tiles));
+  borrow_tiles(whole, window);
+}
+
 TileStore::TileStore(TileStore&& other) noexcept = default;
 TileStore::~TileStore() = default;
+
+MatrixSpec TileStore::spec_of(const Window& window) const {
+  const auto [row, column, rows, columns] = window;
+  if (std::min({row, column, rows, columns}) < 0 || rows > m - row || columns > n - column) {
+    throw Error(fmt::format("a matrix of {} x {} has no submatrix of {} x {} at ({}, {})", m, n,
+                            rows, columns, row, column));
+  }
+  const Index first_i = (row + cut_rows_) / mb;
+  const Index first_j = (column + cut_columns_) / nb;
+  MatrixSpec spec = spec_;
+  spec.rows = rows;
+  spec.columns = columns;
+  if (spec.owner) {
+    spec.owner = [=, owner = spec_.owner](Index i, Index j) {
+      return owner(first_i + i, first_j + j);
+    };
+  } else {
+    spec.grid.skipped_rows += first_i;
+    spec.grid.skipped_columns += first_j;
+  }
+  return spec;
+}
 
 TileStore::Share TileStore::find_share() {
   Share share;
@@ -141,9 +199,9 @@ TileStore::Share TileStore::find_share() {
   }
   const Grid& grid = spec_.grid;
   const bool in_grid = rank_ < grid.rows * grid.columns;
-  rows_ = {grid.rows, std::min(grid.super_rows, mt + 1), in_grid ? rank_ / grid.columns : -1};
-  columns_ = {grid.columns, std::min(grid.super_columns, nt + 1),
-              in_grid ? rank_ % grid.columns : -1};
+  rows_ = {grid.rows, grid.super_rows, in_grid ? rank_ / grid.columns : -1, grid.skipped_rows, mt};
+  columns_ = {grid.columns, grid.super_columns, in_grid ? rank_ % grid.columns : -1,
+              grid.skipped_columns, nt};
   local_mt_ = rows_.owned_before(mt);
   share.tiles = static_cast<double>(local_mt_) * static_cast<double>(columns_.owned_before(nt));
   share.rows = owned_entries(rows_, m, mb);
@@ -183,6 +241,19 @@ void TileStore::attach_tiles(std::byte* memory, Index ld) {
   });
 }
 
+void TileStore::borrow_tiles(const TileStore& whole, const Window& window) {
+  const Index first_i = (window.row + whole.cut_rows_) / mb;
+  const Index first_j = (window.column + whole.cut_columns_) / nb;
+  for_each_local([&](Index i, Index j) {
+    const Copy& tile = whole.element(first_i + i, first_j + j).host;
+    const Index row = window.row + first_row(i) - whole.first_row(first_i + i);
+    const Index column = window.column + first_column(j) - whole.first_column(first_j + j);
+    std::byte* const corner =
+        static_cast<std::byte*>(tile.data) + (row + column * tile.ld) * entry_bytes_;
+    element(i, j).attach(corner, extent_of(i, j), tile.ld);
+  });
+}
+
 int TileStore::ask_owner(Index i, Index j) const {
   const int rank = spec_.owner(i, j);
   if (rank < 0 || rank >= context_->ranks()) {
@@ -212,10 +283,13 @@ void TileStore::refuse_remote(Index i, Index j) const {
 
 std::string TileStore::describe() const {
   const Grid& grid = spec_.grid;
-  const std::string where = spec_.owner
-                                ? "its own distribution"
-                                : fmt::format("grid {}x{}, super-tiles {}x{}", grid.rows,
-                                              grid.columns, grid.super_rows, grid.super_columns);
+  std::string where = spec_.owner ? "its own distribution"
+                                  : fmt::format("grid {}x{}, super-tiles {}x{}", grid.rows,
+                                                grid.columns, grid.super_rows, grid.super_columns);
+  if (!spec_.owner && (grid.skipped_rows != 0 || grid.skipped_columns != 0)) {
+    where += fmt::format(", from tile ({}, {})", grid.skipped_rows, grid.skipped_columns);
+  }
+  if (!is_aligned()) where += fmt::format(", {}x{} into its first tile", cut_rows_, cut_columns_);
   return fmt::format("[{}x{} entries of {} bytes, tiles {}x{}, {}]", m, n, entry_bytes_, mb, nb,
                      where);
 }
@@ -224,7 +298,7 @@ void TileStore::gather_into(std::span<std::byte> whole) const {
   std::ranges::fill(whole, std::byte{0});
   for_each_local([&](Index i, Index j) {
     const Element& tile = element(i, j);
-    std::byte* const corner = whole.data() + (i * mb + j * nb * m) * entry_bytes_;
+    std::byte* const corner = whole.data() + (first_row(i) + first_column(j) * m) * entry_bytes_;
     data::copy_entries(tile.extent, tile.host, {.data = corner, .ld = m});
   });
   context_->engine().meet("gathering " + describe());

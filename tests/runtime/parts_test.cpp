@@ -40,12 +40,15 @@ TEST_CASE("each broadcast tree has its shape") {
 
 TEST_CASE("a cyclic dimension's shortcuts agree with its definition") {
   const Index parts = GENERATE(1, 3);
-  const furl::detail::Cyclic cyclic{parts, GENERATE(1, 2), GENERATE(0, 2) % parts};
+  const Index block = GENERATE(1, 2);
+  const Index mine = GENERATE(0, 2) % parts;
+  const Index skipped = GENERATE(0, 1, 9);
+  const furl::detail::Cyclic cyclic(parts, block, mine, skipped, 30);
   Index owned = 0;
   for (Index i = 0; i < 30; ++i) {
     CHECK(cyclic.owned_before(i) == owned);
     Index next = i;
-    while (next / cyclic.block % parts != cyclic.mine) ++next;
+    while ((skipped + next) / block % parts != mine) ++next;
     CHECK(cyclic.next_owned(i) == next);
     owned += next == i ? 1 : 0;
   }

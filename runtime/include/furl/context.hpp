@@ -5,9 +5,12 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <furl/detail/graph.hpp>
+#include <furl/pending.hpp>
 #include <furl/settings.hpp>
 #include <furl/taskpool.hpp>
 #include <furl/tile.hpp>
@@ -47,7 +50,8 @@ struct Progress {
 
 /// "Collective" means that all ranks of the context make the call, in the same order among its
 /// collective calls, and from one thread at a time. Ranks that disagree get an Error, not a hang.
-/// Creating and destroying a context are collective.
+/// Each action of async() has an order of its own. Creating and destroying a context are
+/// collective.
 class Context {
  public:
   /// Spans MPI_COMM_WORLD if MPI is initialised or a launcher started the process, and then
@@ -83,6 +87,16 @@ class Context {
     start(graph).wait();
   }
 
+  /// Calls `action()` on a thread of its own and returns at once: the asynchronous form of anything
+  /// collective. The action's collective calls are matched only with those of the same action on
+  /// the other ranks, so the caller may go on with its own. Collective.
+  template <typename F>
+  auto async(F action) {
+    using Started = Pending<std::remove_cv_t<std::invoke_result_t<F&>>>;
+    const auto result = std::make_shared<typename Started::Result>();
+    return Started(result, start_action(Started::storing_in(result, std::move(action))));
+  }
+
   /// These let a program combine results whether or not it runs under MPI. All are collective.
   void barrier();
   void all_reduce(std::span<Index> values, Reduction reduction);
@@ -96,6 +110,7 @@ class Context {
 
  private:
   Taskpool start_graph(detail::Graph graph, Index priority);
+  detail::StartedAction start_action(std::function<void()> action);
 
   std::unique_ptr<core::Engine> engine_;
 };

@@ -15,6 +15,10 @@ struct Grid {
   /// This many neighbouring tiles, a super-tile, go to one rank.
   Index super_rows = 1;
   Index super_columns = 1;
+  /// The tiles are dealt out as if this many came before the first. Without super-tiles, these are
+  /// the row and column of the grid that have tile (0, 0): ScaLAPACK's RSRC and CSRC.
+  Index skipped_rows = 0;
+  Index skipped_columns = 0;
 };
 
 /// How a rank stores its tiles.

@@ -37,8 +37,27 @@ class TiledMatrix : private detail::TileStore {
   using TileStore::context;
   using TileStore::is_local;
   using TileStore::rank_of;
-  /// The spec with every default filled in.
+  /// The spec with every default filled in. A matrix made from a view's spec has whole tiles, each
+  /// on the same rank as the view's tile of the same indices.
   using TileStore::spec;
+
+  /// `first_row(i)` is the row of entries at which tile row `i` begins, and `m` from `mt` on.
+  using TileStore::first_column, TileStore::first_row;
+  /// Whether only the last tile row and column can be short: true of all but the views that begin
+  /// inside a tile.
+  using TileStore::is_aligned;
+
+  /// A view of `rows` x `columns` entries from (`row`, `column`) on. Its tiles are ours, cut to
+  /// that window, and it borrows their memory. Taskpools do not know that the two overlap: none may
+  /// use entries through one while they are written through the other. Not collective.
+  [[nodiscard]] TiledMatrix submatrix(Index row, Index column, Index rows, Index columns) {
+    return TiledMatrix(*this, detail::Window{row, column, rows, columns});
+  }
+  // NOLINTNEXTLINE(readability-const-return-type): so that it cannot be passed as an output
+  [[nodiscard]] const TiledMatrix submatrix(Index row, Index column, Index rows,
+                                            Index columns) const {
+    return TiledMatrix(*this, detail::Window{row, column, rows, columns});
+  }
 
   /// Throws unless this rank owns the tile.
   [[nodiscard]] Tile<T> tile(Index i, Index j) { return detail::view<T>(&element(i, j)); }
@@ -56,7 +75,7 @@ class TiledMatrix : private detail::TileStore {
       const Tile<T> local = tile(i, j);
       for (Index column = 0; column < local.columns; ++column) {
         for (Index row = 0; row < local.rows; ++row) {
-          local(row, column) = value(i * mb + row, j * nb + column);
+          local(row, column) = value(first_row(i) + row, first_column(j) + column);
         }
       }
     });
@@ -75,6 +94,9 @@ class TiledMatrix : private detail::TileStore {
   using TileStore::extent_of;
   using TileStore::is_split;
   using TileStore::next_local;
+
+ private:
+  TiledMatrix(const TileStore& whole, const detail::Window& window) : TileStore(whole, window) {}
 };
 
 }  // namespace furl

@@ -16,37 +16,58 @@
 namespace furl::detail {
 
 /// One dimension of a block-cyclic distribution: runs of `block` tiles go to `parts` in turn.
-struct Cyclic {
+class Cyclic {
+ public:
   /// Beyond every index, yet safe to add to.
   static constexpr Index never = std::numeric_limits<Index>::max() / 2;
 
-  Index parts = 1;
-  Index block = 1;
-  Index mine = 0;  ///< -1 on a rank outside the grid.
+  Cyclic() = default;
+  /// `mine` is -1 on a rank outside the grid.
+  Cyclic(Index parts, Index block, Index mine) : parts_(parts), block_(block), mine_(mine) {}
+  /// For `tiles` tiles, with `skipped` more before them.
+  Cyclic(Index parts, Index block, Index mine, Index skipped, Index tiles);
+
+  [[nodiscard]] Index parts() const { return parts_; }
 
   [[nodiscard]] Index part_of(Index i) const {
-    if (parts == 1) return 0;
-    return (block == 1 ? i : i / block) % parts;
+    if (parts_ == 1) return 0;
+    i += skipped_;
+    return (block_ == 1 ? i : i / block_) % parts_;
   }
 
   /// How many of the tiles before `i` are ours.
   [[nodiscard]] Index owned_before(Index i) const {
-    if (mine < 0) return 0;
-    if (parts == 1) return i;
-    const Index into_ours = i % (parts * block) - mine * block;
-    return i / (parts * block) * block + (into_ours < 0       ? 0
-                                          : into_ours < block ? into_ours
-                                                              : block);
+    if (mine_ < 0) return 0;
+    if (parts_ == 1) return i;
+    i += skipped_;
+    const Index into_ours = i % (parts_ * block_) - mine_ * block_;
+    const Index of_last_round = into_ours < 0 ? 0 : into_ours < block_ ? into_ours : block_;
+    return i / (parts_ * block_) * block_ + of_last_round - owned_skipped_;
   }
 
   /// Our first tile from `i` on. A negative index is let through, for rank_of() to refuse.
   [[nodiscard]] Index next_owned(Index i) const {
-    if (mine < 0) return never;
-    if (parts == 1 || i < 0) return i;
-    const Index run = i / block;
-    const Index runs_ahead = (mine - run % parts + parts) % parts;
-    return runs_ahead == 0 ? i : (run + runs_ahead) * block;
+    if (mine_ < 0) return never;
+    if (parts_ == 1 || i < 0) return i;
+    const Index run = (i + skipped_) / block_;
+    const Index runs_ahead = (mine_ - run % parts_ + parts_) % parts_;
+    return runs_ahead == 0 ? i : (run + runs_ahead) * block_ - skipped_;
   }
+
+ private:
+  Index parts_ = 1;
+  Index block_ = 1;
+  Index mine_ = 0;
+  Index skipped_ = 0;
+  Index owned_skipped_ = 0;
+};
+
+/// A rectangle of a matrix's entries.
+struct Window {
+  Index row;
+  Index column;
+  Index rows;
+  Index columns;
 };
 
 /// One tile, to be seen as a matrix of smaller ones.
@@ -62,6 +83,9 @@ class Allocation;
 class TileStore {
   Context* context_;
   MatrixSpec spec_;
+  // What a view lacks of its first tile row and column, in entries.
+  Index cut_rows_ = 0;
+  Index cut_columns_ = 0;
 
  public:
   struct UserMemory {
@@ -73,6 +97,8 @@ class TileStore {
             const std::optional<UserMemory>& memory = {});
   /// All on this rank, which alone calls it.
   TileStore(const Split& split, Context& context);
+  /// A view, which borrows the memory of `whole` but not `whole` itself.
+  TileStore(const TileStore& whole, const Window& window);
   TileStore(TileStore&& other) noexcept;
   ~TileStore();
 
@@ -81,12 +107,20 @@ class TileStore {
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const MatrixSpec& spec() const { return spec_; }
   [[nodiscard]] bool is_split() const { return is_split_; }
+  [[nodiscard]] bool is_aligned() const { return cut_rows_ == 0 && cut_columns_ == 0; }
+
+  [[nodiscard]] Index first_row(Index i) const {
+    return i <= 0 ? 0 : i < mt ? i * mb - cut_rows_ : m;
+  }
+  [[nodiscard]] Index first_column(Index j) const {
+    return j <= 0 ? 0 : j < nt ? j * nb - cut_columns_ : n;
+  }
 
   [[nodiscard]] int rank_of(Index i, Index j) const {
     if (i < 0 || i >= mt || j < 0 || j >= nt) refuse_outside(i, j);
     if (is_split_) return rank_;
     if (spec_.owner) return ask_owner(i, j);
-    return static_cast<int>(rows_.part_of(i) * columns_.parts + columns_.part_of(j));
+    return static_cast<int>(rows_.part_of(i) * columns_.parts() + columns_.part_of(j));
   }
 
   [[nodiscard]] bool is_local(Index i, Index j) const { return rank_of(i, j) == rank_; }
@@ -111,7 +145,7 @@ class TileStore {
   }
 
   [[nodiscard]] Extent extent_of(Index i, Index j) const {
-    return {i + 1 < mt ? mb : m - i * mb, j + 1 < nt ? nb : n - j * nb, entry_bytes_};
+    return {first_row(i + 1) - first_row(i), first_column(j + 1) - first_column(j), entry_bytes_};
   }
 
   [[nodiscard]] std::string describe() const;
@@ -126,9 +160,11 @@ class TileStore {
     Index columns = 0;
   };
 
+  [[nodiscard]] MatrixSpec spec_of(const Window& window) const;
   Share find_share();
   void check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const;
   void attach_tiles(std::byte* memory, Index ld);
+  void borrow_tiles(const TileStore& whole, const Window& window);
   [[nodiscard]] int ask_owner(Index i, Index j) const;
   [[nodiscard]] Element& listed_element(Index i, Index j) const;
   [[noreturn]] void refuse_outside(Index i, Index j) const;
