@@ -23,10 +23,11 @@ if cuda_dep.found()
                 '-I' + meson.project_source_root() / 'runtime' / 'include']
                + (get_option('werror') ? ['--Werror=all-warnings'] : []))
 
+  subdir('cuda')
   # Loaded by the first CUDA body, so that libfurl_la works where CUDA's libraries are absent.
   furl_la_modules += shared_library('furl_la_cuda',
-    'cuda/module.cpp',
-    nvcc.process('cuda/diagonal_kernels.cu'),
+    la_cuda_sources,
+    nvcc.process(la_cuda_kernels),
     include_directories: [furl_include, furl_la_include],
     dependencies: [cuda_dep, cuda_math_dep],
     gnu_symbol_visibility: 'hidden',
@@ -34,10 +35,14 @@ if cuda_dep.found()
   )
 endif
 
+la_sources = files('algorithms/arguments.cpp')
+la_graphs = []
+foreach family : ['auxiliary', 'blas', 'cholesky', 'lu', 'mixed', 'qr']
+  subdir('algorithms' / family)
+endforeach
+
 furl_la_lib = shared_library('furl_la',
-  'algorithms/arguments.cpp',
-  'algorithms/cholesky.cpp',
-  'algorithms/split_steps.cpp',
+  la_sources,
   'io/line_reader.cpp',
   'io/output_file.cpp',
   'io/parser.cpp',
@@ -45,8 +50,7 @@ furl_la_lib = shared_library('furl_la',
   'io/words.cpp',
   'io/writer.cpp',
   'kernels/cuda_kernels.cpp',
-  jdf.process('algorithms/potrf.jdf', 'algorithms/potrs.jdf', 'algorithms/split_solve.jdf',
-              'algorithms/split_update.jdf'),
+  jdf.process(la_graphs),
   include_directories: furl_la_include,
   dependencies: [furl_dep, fmt_dep],
   link_with: furl_la_kernels,

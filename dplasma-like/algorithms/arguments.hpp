@@ -3,9 +3,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <string_view>
 
-#include <furl/tiled_matrix.hpp>
+#include <furl/la/types.hpp>
 
 namespace furl::la {
 
@@ -40,11 +41,42 @@ struct Argument {
   std::function<void(const VisitBytes&)> for_each_piece;
 };
 
-/// Each of these throws an Error that names the routine and the argument. They look only at this
-/// rank, so they belong inside Context::fail_together.
-void require_context(std::string_view routine, const Context& context, const Argument& a);
-void require_square(std::string_view routine, const Argument& a);
-void require_same_rows(std::string_view routine, const Argument& a, const Argument& b);
-void require_separate(std::string_view routine, const Argument& a, const Argument& b);
+/// One dimension of an argument, and its tiles.
+struct Dimension {
+  std::string_view matrix;
+  std::string_view noun;  ///< "rows" or "columns".
+  Index size;
+  Index tile;
+};
+
+/// Of op(A).
+Dimension rows(const Argument& a, Op op = Op::none);
+Dimension columns(const Argument& a, Op op = Op::none);
+
+/// Each check throws an Error that names the routine and the argument.
+class Require {
+ public:
+  explicit Require(std::string_view routine) : routine_(routine) {}
+
+  void that(bool condition, std::string_view complaint) const;
+  void square_tiles(const Argument& a) const;
+  /// With square tiles.
+  void square(const Argument& a) const;
+  /// `wanted` is right, and a difference is blamed on `found`.
+  void same_size(const Dimension& wanted, const Dimension& found) const;
+  /// The same size and the same tiles.
+  void same(const Dimension& wanted, const Dimension& found) const;
+  /// For complex entries, refuses the one of transpose and adjoint that a routine cannot apply.
+  void op_is_not(Op refused, Op op, bool is_complex) const;
+
+ private:
+  std::string_view routine_;
+};
+
+/// Makes sure that the arguments belong to `context` and that those that are written share no
+/// memory with any other, and runs `checks`. If anything fails on any rank, every rank throws.
+void check_arguments(Context& context, std::string_view routine,
+                     std::initializer_list<Argument> read, std::initializer_list<Argument> written,
+                     const std::function<void(const Require&)>& checks = {});
 
 }  // namespace furl::la

@@ -100,8 +100,10 @@ class Kernels final : public CudaKernels<T> {
           "cuBLAS's gemm");
   }
 
-  void herk(CudaStream& stream, Uplo uplo, Op op, Real<T> alpha, Tile<const T> a, Real<T> beta,
-            Tile<T> c) const override {
+  void herk(CudaStream& stream, Symmetry /*symmetry*/, Uplo uplo, Op op, T whole_alpha,
+            Tile<const T> a, T whole_beta, Tile<T> c) const override {
+    const Real<T> alpha = std::real(whole_alpha);
+    const Real<T> beta = std::real(whole_beta);
     const Index inner = op == Op::none ? a.columns : a.rows;
     const auto call = for_precision<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk);
     check(call(stream.cublas(), to_cublas(uplo), to_cublas<T>(op), narrow(c.rows), narrow(inner),
@@ -109,13 +111,13 @@ class Kernels final : public CudaKernels<T> {
           is_real<T> ? "cuBLAS's syrk" : "cuBLAS's herk");
   }
 
-  void trsm(CudaStream& stream, Side side, Uplo uplo, Op op, Tile<const T> a,
+  void trsm(CudaStream& stream, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
             Tile<T> b) const override {
-    const Native<T> one = native(T{1});
+    const Native<T> one = native(alpha);
     const auto call = for_precision<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm);
     check(call(stream.cublas(), to_cublas(side), to_cublas(uplo), to_cublas<T>(op),
-               CUBLAS_DIAG_NON_UNIT, narrow(b.rows), narrow(b.columns), &one, data(a), ld(a),
-               data(b), ld(b)),
+               diag == Diag::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, narrow(b.rows),
+               narrow(b.columns), &one, data(a), ld(a), data(b), ld(b)),
           "cuBLAS's trsm");
   }
 

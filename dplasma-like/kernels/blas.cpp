@@ -1,14 +1,10 @@
 #include "kernels/blas.hpp"
 
-#include <complex>
+#include <algorithm>
+#include <utility>
 
+#include "kernels/lapacke.hpp"
 #include "kernels/scalars.hpp"
-#include "kernels/vendor.hpp"
-
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <cblas.h>
-#include <lapacke.h>
 
 namespace furl::la::blas {
 namespace {
@@ -27,49 +23,149 @@ auto scalar(const T& value) {
   }
 }
 
-auto to_cblas(Op op) { return op == Op::none ? CblasNoTrans : CblasConjTrans; }
+auto to_cblas(Op op) {
+  if (op == Op::none) return CblasNoTrans;
+  return op == Op::transpose ? CblasTrans : CblasConjTrans;
+}
+
+auto to_cblas(Op op, Symmetry symmetry) {
+  if (op == Op::none) return CblasNoTrans;
+  return symmetry == Symmetry::symmetric ? CblasTrans : CblasConjTrans;
+}
+
 auto to_cblas(Side side) { return side == Side::left ? CblasLeft : CblasRight; }
 auto to_cblas(Uplo uplo) { return uplo == Uplo::lower ? CblasLower : CblasUpper; }
+auto to_cblas(Diag diag) { return diag == Diag::unit ? CblasUnit : CblasNonUnit; }
+
+// The rows of a column that lie in `part`, from the first up to the second.
+std::pair<Index, Index> rows_of(Part part, Index column, Index rows) {
+  return {part == Part::lower ? std::min(column, rows) : 0,
+          part == Part::upper ? std::min(column + 1, rows) : rows};
+}
+
+// Multiplying a complex infinity by 1 would make NaN.
+template <Scalar T>
+T scaled(T factor, T value) {
+  if (factor == T{1}) return value;
+  return std::imag(factor) == 0 ? std::real(factor) * value : factor * value;
+}
 
 }  // namespace
 
 template <Scalar T>
-void gemm(Host /*where*/, Op op_a, Op op_b, std::type_identity_t<T> alpha, ConstTile<T> a,
-          ConstTile<T> b, std::type_identity_t<T> beta, Tile<T> c) {
+void gemm(Host /*where*/, Op op_a, Op op_b, Factor<T> alpha, ConstTile<T> a, ConstTile<T> b,
+          Factor<T> beta, Tile<T> c) {
   const Index inner = op_a == Op::none ? a.columns : a.rows;
-  for_precision<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm)(
-      CblasColMajor, to_cblas(op_a), to_cblas(op_b), narrow(c.rows), narrow(c.columns),
-      narrow(inner), scalar(alpha), a.data, ld(a), b.data, ld(b), scalar(beta), c.data, ld(c));
+  // gemm would pack `a` for a single use.
+  if (c.columns == 1 && op_b == Op::none && inner > 0 && beta == T{1}) {
+    return FURL_CBLAS(T, gemv)(CblasColMajor, to_cblas(op_a), narrow(a.rows), narrow(a.columns),
+                               scalar(alpha), a.data, ld(a), b.data, 1, scalar(beta), c.data, 1);
+  }
+  const auto call = FURL_CBLAS(T, gemm);
+  call(CblasColMajor, to_cblas(op_a), to_cblas(op_b), narrow(c.rows), narrow(c.columns),
+       narrow(inner), scalar(alpha), a.data, ld(a), b.data, ld(b), scalar(beta), c.data, ld(c));
 }
 
 template <Scalar T>
-void herk(Host /*where*/, Uplo uplo, Op op, Real<T> alpha, ConstTile<T> a, Real<T> beta,
-          Tile<T> c) {
-  const Index inner = op == Op::none ? a.columns : a.rows;
-  for_precision<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk)(
-      CblasColMajor, to_cblas(uplo), to_cblas(op), narrow(c.rows), narrow(inner), alpha, a.data,
-      ld(a), beta, c.data, ld(c));
+void hemm(Host /*where*/, Symmetry symmetry, Side side, Uplo uplo, Factor<T> alpha, ConstTile<T> a,
+          ConstTile<T> b, Factor<T> beta, Tile<T> c) {
+  const auto call = symmetry == Symmetry::symmetric
+                        ? FURL_CBLAS(T, symm)
+                        : for_precision<T>(cblas_ssymm, cblas_dsymm, cblas_chemm, cblas_zhemm);
+  call(CblasColMajor, to_cblas(side), to_cblas(uplo), narrow(c.rows), narrow(c.columns),
+       scalar(alpha), a.data, ld(a), b.data, ld(b), scalar(beta), c.data, ld(c));
 }
 
 template <Scalar T>
-void trsm(Host /*where*/, Side side, Uplo uplo, Op op, ConstTile<T> a, Tile<T> b) {
-  const T one = 1;
-  for_precision<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm)(
-      CblasColMajor, to_cblas(side), to_cblas(uplo), to_cblas(op), CblasNonUnit, narrow(b.rows),
-      narrow(b.columns), scalar(one), a.data, ld(a), b.data, ld(b));
+void herk(Host /*where*/, Symmetry symmetry, Uplo uplo, Op op, Factor<T> alpha, ConstTile<T> a,
+          Factor<T> beta, Tile<T> c) {
+  const auto run = [&](auto call, auto typed_alpha, auto typed_beta) {
+    call(CblasColMajor, to_cblas(uplo), to_cblas(op, symmetry), narrow(c.rows),
+         narrow(op == Op::none ? a.columns : a.rows), typed_alpha, a.data, ld(a), typed_beta,
+         c.data, ld(c));
+  };
+  if (symmetry == Symmetry::symmetric) return run(FURL_CBLAS(T, syrk), scalar(alpha), scalar(beta));
+  run(for_precision<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk), std::real(alpha),
+      std::real(beta));
+}
+
+template <Scalar T>
+void her2k(Host /*where*/, Symmetry symmetry, Uplo uplo, Op op, Factor<T> alpha, ConstTile<T> a,
+           ConstTile<T> b, Factor<T> beta, Tile<T> c) {
+  const auto run = [&](auto call, auto typed_beta) {
+    call(CblasColMajor, to_cblas(uplo), to_cblas(op, symmetry), narrow(c.rows),
+         narrow(op == Op::none ? a.columns : a.rows), scalar(alpha), a.data, ld(a), b.data, ld(b),
+         typed_beta, c.data, ld(c));
+  };
+  if (symmetry == Symmetry::symmetric) return run(FURL_CBLAS(T, syr2k), scalar(beta));
+  run(for_precision<T>(cblas_ssyr2k, cblas_dsyr2k, cblas_cher2k, cblas_zher2k), std::real(beta));
+}
+
+template <Scalar T>
+void trmm(Host /*where*/, Side side, Uplo uplo, Op op, Diag diag, Factor<T> alpha, ConstTile<T> a,
+          Tile<T> b) {
+  const auto call = FURL_CBLAS(T, trmm);
+  call(CblasColMajor, to_cblas(side), to_cblas(uplo), to_cblas(op), to_cblas(diag), narrow(b.rows),
+       narrow(b.columns), scalar(alpha), a.data, ld(a), b.data, ld(b));
+}
+
+template <Scalar T>
+void trsm(Host /*where*/, Side side, Uplo uplo, Op op, Diag diag, Factor<T> alpha, ConstTile<T> a,
+          Tile<T> b) {
+  const auto call = FURL_CBLAS(T, trsm);
+  call(CblasColMajor, to_cblas(side), to_cblas(uplo), to_cblas(op), to_cblas(diag), narrow(b.rows),
+       narrow(b.columns), scalar(alpha), a.data, ld(a), b.data, ld(b));
+}
+
+template <Scalar T>
+void geadd(Host /*where*/, Part part, Op op, Factor<T> alpha, ConstTile<T> a, Factor<T> beta,
+           Tile<T> b) {
+  const auto entry = [&](Index i, Index j) {
+    if (op == Op::none) return a(i, j);
+    return op == Op::transpose ? a(j, i) : conjugate(a(j, i));
+  };
+  const bool is_plain = op == Op::none && alpha == T{1};
+  for (Index j = 0; j < b.columns; ++j) {
+    const auto [first, end] = rows_of(part, j, b.rows);
+    T* const to = b.data + j * b.ld;
+    if (is_plain && beta == T{}) {
+      std::copy(a.data + j * a.ld + first, a.data + j * a.ld + end, to + first);
+    } else if (op == Op::none && alpha != T{} && beta == T{1}) {
+      const auto axpy = FURL_CBLAS(T, axpy);
+      axpy(narrow(end - first), scalar(alpha), a.data + j * a.ld + first, 1, to + first, 1);
+    } else {
+      for (Index i = first; i < end; ++i) {
+        const T added = alpha == T{} ? T{} : scaled(alpha, entry(i, j));
+        to[i] = beta == T{} ? added : added + scaled(beta, to[i]);
+      }
+    }
+  }
+}
+
+template <Scalar T>
+void laset(Host /*where*/, Part part, Factor<T> off_diagonal, Factor<T> diagonal, Tile<T> a) {
+  for (Index j = 0; j < a.columns; ++j) {
+    const auto [first, end] = rows_of(part, j, a.rows);
+    std::fill(a.data + j * a.ld + first, a.data + j * a.ld + end, off_diagonal);
+    if (j < a.rows) a(j, j) = diagonal;
+  }
 }
 
 template <Scalar T>
 Index potrf(Host /*where*/, Uplo uplo, Tile<T> a) {
-  return for_precision<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work,
-                          LAPACKE_zpotrf_work)(LAPACK_COL_MAJOR, uplo == Uplo::lower ? 'L' : 'U',
-                                               narrow(a.rows), a.data, ld(a));
+  return FURL_LAPACKE(T, potrf)(LAPACK_COL_MAJOR, uplo == Uplo::lower ? 'L' : 'U', narrow(a.rows),
+                                a.data, ld(a));
 }
 
-#define FURL_INSTANTIATE(T)                                                       \
-  template void gemm<T>(Host, Op, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>); \
-  template void herk<T>(Host, Uplo, Op, Real<T>, ConstTile<T>, Real<T>, Tile<T>); \
-  template void trsm<T>(Host, Side, Uplo, Op, ConstTile<T>, Tile<T>);             \
+#define FURL_INSTANTIATE(T)                                                                     \
+  template void gemm<T>(Host, Op, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>);               \
+  template void hemm<T>(Host, Symmetry, Side, Uplo, T, ConstTile<T>, ConstTile<T>, T, Tile<T>); \
+  template void herk<T>(Host, Symmetry, Uplo, Op, T, ConstTile<T>, T, Tile<T>);                 \
+  template void her2k<T>(Host, Symmetry, Uplo, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>);  \
+  template void trmm<T>(Host, Side, Uplo, Op, Diag, T, ConstTile<T>, Tile<T>);                  \
+  template void trsm<T>(Host, Side, Uplo, Op, Diag, T, ConstTile<T>, Tile<T>);                  \
+  template void geadd<T>(Host, Part, Op, T, ConstTile<T>, T, Tile<T>);                          \
+  template void laset<T>(Host, Part, T, T, Tile<T>);                                            \
   template Index potrf<T>(Host, Uplo, Tile<T>);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

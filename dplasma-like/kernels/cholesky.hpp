@@ -77,7 +77,8 @@ void abandon(CudaStream& where, Tile<T> tile) {
 /// p = p d^-H.
 template <Scalar T>
 void solve(auto& where, Uplo uplo, ConstTile<T> d, Tile<T> p) {
-  blas::trsm(where, uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint, d, p);
+  blas::trsm(where, uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint,
+             Diag::non_unit, 1, d, p);
 }
 
 /// What turns a stored tile into `op` of the lower triangle's tile.
@@ -88,7 +89,7 @@ inline Op stored(Uplo uplo, Op op) {
 /// d -= p p^H.
 template <Scalar T>
 void update_diagonal(auto& where, Uplo uplo, ConstTile<T> p, Tile<T> d) {
-  blas::herk(where, uplo, stored(uplo, Op::none), -1, p, 1, d);
+  blas::herk(where, Symmetry::hermitian, uplo, stored(uplo, Op::none), -1, p, 1, d);
 }
 
 /// c -= p q^H.
@@ -104,7 +105,7 @@ void update(auto& where, Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
 /// x = op(d)^-1 x.
 template <Scalar T>
 void substitute(auto& where, Uplo uplo, Op op, ConstTile<T> d, Tile<T> x) {
-  blas::trsm(where, Side::left, uplo, stored(uplo, op), d, x);
+  blas::trsm(where, Side::left, uplo, stored(uplo, op), Diag::non_unit, 1, d, x);
 }
 
 /// c -= op(p) x.

@@ -1,12 +1,19 @@
-la_tests = executable('la_tests',
-  'cholesky_faults_test.cpp',
-  'cholesky_gpu_test.cpp',
-  'cholesky_split_test.cpp',
-  'cholesky_test.cpp',
-  'large_order_test.cpp',
-  'matrix_market_reader_test.cpp',
-  'matrix_market_writer_test.cpp',
-  dependencies: [test_dep, furl_la_private_dep],
+# Optimised, since the tests would spend their time in its loops.
+la_support_dep = declare_dependency(
+  link_with: static_library('la_test_support', 'support/hard_matrices.cpp', 'support/reference.cpp',
+    dependencies: [furl_la_private_dep, blas_deps]),
+  include_directories: '.',
+  dependencies: [furl_la_private_dep, blas_deps])
+
+la_test_sources = []
+foreach family : ['auxiliary', 'blas', 'cholesky', 'io', 'kernels', 'lu', 'mixed', 'qr']
+  subdir(family)
+endforeach
+
+# The tags say where a test runs. All but the hidden ones run on the cores, and [anywhere] and [gpu]
+# on the CUDA double. [alone] needs a single rank, and [full] runs only in that suite, everywhere.
+la_tests = executable('la_tests', la_test_sources,
+  dependencies: [test_dep, la_support_dep],
   override_options: quick_build,
 )
 on_cores = {'FURL_GPUS': '0'}
@@ -40,9 +47,9 @@ endif
 la_gpu_kinds = {
   'GPU tests': {'tests': '[gpu]', 'double': [], 'settings': []},
   'tests on GPUs alone': {
-    'tests': '[with-gpus],[cholesky]', 'double': [], 'settings': ['FURL_GPU_ONLY=1']},
+    'tests': '[with-gpus],[anywhere]', 'double': [], 'settings': ['FURL_GPU_ONLY=1']},
   'tests on cores and GPUs': {
-    'tests': '[with-gpus],[cholesky]', 'double': ['--multiprocessors', '1'],
+    'tests': '[with-gpus],[anywhere]', 'double': ['--multiprocessors', '1'],
     'settings': ['FURL_SPLITTING=always', 'FURL_INNER_TILE=5']},
 }
 # Devices x ranks. The full suite has the other pairs.

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 std::vector<Source> sources() {
   std::set<fs::path> paths;
-  for (const char* const folder : {"jdf-examples", "dplasma-like/algorithms"}) {
+  for (const char* const folder : {"jdf-examples", "dplasma-like/algorithms/cholesky"}) {
     for (const auto& entry : fs::directory_iterator(fs::path(FURL_SOURCE_TREE) / folder)) {
       if (entry.path().extension() == ".jdf") paths.insert(entry.path());
     }

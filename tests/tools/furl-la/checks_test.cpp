@@ -3,10 +3,10 @@
 
 #include <furl/la/cholesky.hpp>
 
-#include "dplasma-like/reference.hpp"
 #include "measures.hpp"
 #include "residuals.hpp"
 #include "shape.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::tool {
 namespace {

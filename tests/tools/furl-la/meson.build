@@ -1,5 +1,5 @@
 furl_la_tests = executable('furl_la_tests', 'checks_test.cpp',
-  dependencies: [test_dep, furl_la_checks_dep], override_options: quick_build)
+  dependencies: [test_dep, la_support_dep, furl_la_checks_dep], override_options: quick_build)
 test('furl-la checks', furl_la_tests, suite: 'unit')
 
 # The scripts change directory, so they need whole paths.

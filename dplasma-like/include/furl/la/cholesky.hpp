@@ -1,14 +1,8 @@
-// The Cholesky factorisation of a Hermitian positive definite matrix, and solving with it.
-//
-// All three routines are collective. `a` is square, with square tiles. `b` has the rows and the
-// tile rows of `a`, any columns and any distribution, and shares no memory with `a`. Both belong
-// to `context`. Otherwise every rank throws an Error before any entry has changed.
+// The Cholesky factorisation of a Hermitian positive definite matrix, and solving and inverting
+// with it. types.hpp has the rules for all arguments.
 #pragma once
 
-#include <furl/context.hpp>
 #include <furl/la/types.hpp>
-#include <furl/scalar.hpp>
-#include <furl/tiled_matrix.hpp>
 
 namespace furl::la {
 
@@ -25,5 +19,18 @@ void potrs(Context& context, Uplo uplo, const TiledMatrix<T>& a, TiledMatrix<T>&
 /// potrf and then, if that succeeded, potrs. Otherwise `b` is unchanged.
 template <Scalar T>
 [[nodiscard]] FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b);
+
+/// Inverts a triangular matrix. If its diagonal has a zero, `info` names the first and `a` is
+/// unchanged.
+template <Scalar T>
+[[nodiscard]] FactorStatus trtri(Context& context, Uplo uplo, Diag diag, TiledMatrix<T>& a);
+
+/// Overwrites the triangle L with that of L^H L, or U with that of U U^H.
+template <Scalar T>
+void lauum(Context& context, Uplo uplo, TiledMatrix<T>& a);
+
+/// Overwrites the factor that potrf left with that triangle of the inverse of A. `info` is trtri's.
+template <Scalar T>
+[[nodiscard]] FactorStatus potri(Context& context, Uplo uplo, TiledMatrix<T>& a);
 
 }  // namespace furl::la

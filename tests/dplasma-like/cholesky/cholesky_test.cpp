@@ -4,34 +4,36 @@
 #include <furl/la/cholesky.hpp>
 
 #include "cholesky_checks.hpp"
-#include "reference.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::test {
 namespace {
 
 int scattered(Index i, Index j) { return static_cast<int>((i * i + 3 * j + 1) % world().ranks()); }
 
-TEMPLATE_LIST_TEST_CASE("Cholesky solves with ragged last tiles", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("Cholesky solves with ragged last tiles", "[cholesky][anywhere]", Scalars) {
   check_both_triangles<TestType>(37, 7, {.tile_rows = 8}, {.tile_columns = 3});
 }
 
 // On six ranks the default grid is 2 x 3, and most of them own nothing.
-TEMPLATE_LIST_TEST_CASE("Cholesky solves orders 0 and 1 and a single tile", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("Cholesky solves orders 0 and 1 and a single tile", "[cholesky][anywhere]",
+                        Scalars) {
   for (const Index n : {0, 1, 8}) check_both_triangles<TestType>(n, 2, {.tile_rows = 8}, {});
 }
 
 TEST_CASE("Cholesky solves with two tiles, tiles of one entry and no right-hand side",
-          "[cholesky]") {
+          "[cholesky][anywhere]") {
   check_both_triangles<double>(9, 1, {.tile_rows = 8}, {});
   check_both_triangles<double>(6, 2, {.tile_rows = 1}, {});
   check_both_triangles<double>(20, 0, {.tile_rows = 8}, {});
 }
 
-TEST_CASE("Cholesky solves with tiles beyond what MPI sends eagerly", "[cholesky]") {
+TEST_CASE("Cholesky solves with tiles beyond what MPI sends eagerly", "[cholesky][anywhere]") {
   check_both_triangles<std::complex<double>>(135, 20, {.tile_rows = 66}, {});
 }
 
-TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides", "[cholesky]") {
+TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides",
+          "[cholesky][anywhere]") {
   for (int rows = 1; rows <= world().ranks(); ++rows) {
     CAPTURE(rows);
     check_both_triangles<double>(31, 9, {.tile_rows = 4, .grid{.rows = rows}},
@@ -39,25 +41,25 @@ TEST_CASE("Cholesky solves on every grid, whatever that of the right-hand sides"
   }
 }
 
-TEST_CASE("Cholesky solves with super-tiles", "[cholesky]") {
+TEST_CASE("Cholesky solves with super-tiles", "[cholesky][anywhere]") {
   check_both_triangles<std::complex<double>>(
       43, 9, {.tile_rows = 4, .grid{.super_rows = 3, .super_columns = 2}},
       {.tile_columns = 2, .grid{.super_rows = 2}});
 }
 
-TEST_CASE("Cholesky solves in LAPACK's layout", "[cholesky]") {
+TEST_CASE("Cholesky solves in LAPACK's layout", "[cholesky][anywhere]") {
   check_both_triangles<std::complex<float>>(37, 10, {.tile_rows = 8, .layout = Layout::lapack},
                                             {.layout = Layout::lapack});
 }
 
-TEST_CASE("Cholesky solves on the user's own distributions", "[cholesky]") {
+TEST_CASE("Cholesky solves on the user's own distributions", "[cholesky][anywhere]") {
   const auto last = [](Index /*i*/, Index /*j*/) { return world().ranks() - 1; };
   check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = scattered}, {.owner = last});
   check_both_triangles<double>(37, 10, {.tile_rows = 5, .owner = last}, {.owner = scattered});
 }
 
 TEST_CASE("Cholesky solves with both matrices interleaved in one array of the user's",
-          "[cholesky]") {
+          "[cholesky][anywhere]") {
   constexpr Index n = 21;
   constexpr Index ld = 2 * n + 1;
   constexpr double padding = 7;
@@ -76,7 +78,7 @@ TEST_CASE("GPUs take a share of potrf's tasks", "[.][with-gpus]") {
   CHECK(total(world(), &Statistics::gpu_tasks) > 0);
 }
 
-TEST_CASE("potrf runs one task for each kernel of the tile algorithm", "[cholesky]") {
+TEST_CASE("potrf runs one task for each kernel of the tile algorithm", "[cholesky][anywhere]") {
   constexpr Index tiles = 9;
   auto a = distribute<double>(positive_definite<double>(2 * tiles), {.tile_rows = 2});
   Index tasks = -world().statistics().tasks;
@@ -86,7 +88,8 @@ TEST_CASE("potrf runs one task for each kernel of the tile algorithm", "[cholesk
   CHECK(tasks == tiles * (tiles + 1) * (tiles + 2) / 6);
 }
 
-TEMPLATE_LIST_TEST_CASE("the reference residuals notice one wrong entry", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("the reference residuals notice one wrong entry", "[cholesky][anywhere]",
+                        Scalars) {
   const Dense original = positive_definite<TestType>(20);
   const Dense rhs = random_matrix<TestType>(20, 2);
   auto a = distribute<TestType>(original, {.tile_rows = 8});

@@ -4,7 +4,7 @@
 #include <furl/la/cholesky.hpp>
 
 #include "cholesky_checks.hpp"
-#include "reference.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::test {
 namespace {
@@ -18,16 +18,16 @@ void check_info(Index info, std::initializer_list<Change> changes) {
 
 // On four ranks the default grid is 2 x 2.
 TEMPLATE_LIST_TEST_CASE("every rank hears of the first of two bad pivots, and the next call works",
-                        "[cholesky]", Scalars) {
+                        "[cholesky][anywhere]", Scalars) {
   check_two_bad_pivots<TestType>(world());
 }
 
 TEST_CASE("a bad pivot leaves the leading minor factored and the other triangle alone",
-          "[cholesky]") {
+          "[cholesky][anywhere]") {
   check_what_a_failure_leaves(world(), 6);
 }
 
-// Not [cholesky], which also runs on GPUs: a rank hears later there.
+// Not [cholesky][anywhere], which also runs on GPUs: a rank hears later there.
 TEST_CASE("no rank goes on computing after a bad pivot") {
   Dense values = positive_definite<double>(60);
   values(0, 0) = -1;
@@ -39,7 +39,7 @@ TEST_CASE("no rank goes on computing after a bad pivot") {
   CHECK(Dense(a)(59, 59).real() > 10);
 }
 
-TEMPLATE_LIST_TEST_CASE("NaN is a bad pivot in its row", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("NaN is a bad pivot in its row", "[cholesky][anywhere]", Scalars) {
   for (const auto& [row, column] : {std::pair{1, 1}, {9, 9}, {11, 8}, {17, 2}, {20, 20}}) {
     check_info<TestType>(row, {{row, column, nan}});
   }
@@ -48,12 +48,12 @@ TEMPLATE_LIST_TEST_CASE("NaN is a bad pivot in its row", "[cholesky]", Scalars) 
 }
 
 TEST_CASE("NaN in an imaginary part counts, except on the diagonal, where LAPACK ignores it",
-          "[cholesky]") {
+          "[cholesky][anywhere]") {
   check_info<std::complex<double>>(11, {{11, 8, {0, nan}}});
   check_info<std::complex<double>>(0, {{9, 9, {20, nan}}});
 }
 
-TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky][anywhere]", Scalars) {
   check_info<TestType>(0, {{8, 8, infinity}});
   check_info<TestType>(8, {{8, 8, -infinity}});
   check_info<TestType>(11, {{11, 8, infinity}});
@@ -63,7 +63,7 @@ TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky]", Scalars) 
   check_info<TestType>(17, {{8, 8, infinity}, {17, 8, nan}});
 }
 
-TEST_CASE("NaN in the other triangle is not read", "[cholesky]") {
+TEST_CASE("NaN in the other triangle is not read", "[cholesky][anywhere]") {
   const Dense values = positive_definite<double>(20);
   for (const Uplo uplo : {Uplo::lower, Uplo::upper}) {
     auto a = distribute<double>(with_other_triangle(values, uplo, nan), {.tile_rows = 6});
@@ -72,7 +72,7 @@ TEST_CASE("NaN in the other triangle is not read", "[cholesky]") {
   }
 }
 
-TEST_CASE("a wrong argument is named before any entry changes", "[cholesky]") {
+TEST_CASE("a wrong argument is named before any entry changes", "[cholesky][anywhere]") {
   Context& context = world();
   const Dense values = positive_definite<double>(12);
   auto a = distribute<double>(values, {.tile_rows = 4});
@@ -100,7 +100,7 @@ TEST_CASE("a wrong argument is named before any entry changes", "[cholesky]") {
   CHECK(Dense(a) == values);
 }
 
-TEST_CASE("memory that overlaps on one rank is refused on all", "[cholesky]") {
+TEST_CASE("memory that overlaps on one rank is refused on all", "[cholesky][anywhere]") {
   std::vector<double> memory(200);
   TiledMatrix<double> a(world(), {.rows = 12, .columns = 12, .tile_rows = 4}, memory);
   TiledMatrix<double> b(world(), {.rows = 12, .columns = 1, .tile_rows = 4},
@@ -108,7 +108,7 @@ TEST_CASE("memory that overlaps on one rank is refused on all", "[cholesky]") {
   CHECK_THROWS_WITH(posv(world(), Uplo::lower, a, b), Contains("matrix b shares memory with a"));
 }
 
-TEST_CASE("ranks that name different triangles get an error", "[cholesky]") {
+TEST_CASE("ranks that name different triangles get an error", "[cholesky][anywhere]") {
   auto a = distribute<double>(positive_definite<double>(12), {.tile_rows = 4});
   const Uplo uplo = world().rank() == 0 ? Uplo::lower : Uplo::upper;
   if (world().ranks() == 1) {

@@ -7,7 +7,7 @@
 #include <furl/la/cholesky.hpp>
 
 #include "kernels/blas.hpp"
-#include "reference.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::test {
 namespace {

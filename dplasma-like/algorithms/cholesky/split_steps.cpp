@@ -1,6 +1,6 @@
-#include "algorithms/split_steps.hpp"
+#include "algorithms/cholesky/split_steps.hpp"
 
-#include "algorithms/lower_view.hpp"
+#include "algorithms/cholesky/lower_view.hpp"
 #include "kernels/scalars.hpp"
 #include "split_solve.jdf.hpp"
 #include "split_update.jdf.hpp"

@@ -92,46 +92,34 @@ inline bool in_triangle(Uplo uplo, Index i, Index j) {
   return uplo == Uplo::lower ? i >= j : i <= j;
 }
 
-inline Dense with_other_triangle(Dense a, Uplo uplo, Number value) {
-  for (Index j = 0; j < a.columns; ++j) {
-    for (Index i = 0; i < a.rows; ++i) {
-      if (!in_triangle(uplo, i, j)) a(i, j) = value;
-    }
-  }
-  return a;
-}
+Dense with_other_triangle(Dense a, Uplo uplo, Number value);
 
-inline Dense adjoint(const Dense& a) {
-  Dense result(a.columns, a.rows);
-  for (Index j = 0; j < a.columns; ++j) {
-    for (Index i = 0; i < a.rows; ++i) result(j, i) = std::conj(a(i, j));
-  }
-  return result;
-}
+Dense adjoint(const Dense& a);
 
 /// c - a b.
-inline Dense minus_product(Dense c, const Dense& a, const Dense& b) {
-  for (Index j = 0; j < b.columns; ++j) {
-    for (Index k = 0; k < a.columns; ++k) {
-      const Number factor = b(k, j);
-      if (factor == 0.0) continue;
-      for (Index i = 0; i < a.rows; ++i) c(i, j) -= a(i, k) * factor;
-    }
-  }
-  return c;
-}
+Dense minus_product(Dense c, const Dense& a, const Dense& b);
+
+Dense transpose(const Dense& a);
+Dense with_op(Op op, const Dense& a);
+Dense identity(Index rows, Index columns);
+Dense block_of(const Dense& a, Index row, Index column, Index rows, Index columns);
+/// The trapezoid, with zeros in the other.
+Dense triangle_of(const Dense& a, Uplo uplo, Diag diag = Diag::non_unit);
+
+Dense operator*(const Dense& a, const Dense& b);
+Dense operator*(Number factor, Dense a);
+Dense operator+(Dense a, const Dense& b);
+Dense operator-(Dense a, const Dense& b);
 
 /// The 1-norm, or NaN if there is any.
-inline double norm(const Dense& a) {
-  double largest = 0;
-  for (Index j = 0; j < a.columns; ++j) {
-    double sum = 0;
-    for (Index i = 0; i < a.rows; ++i) sum += std::abs(a(i, j));
-    if (std::isnan(sum)) return sum;
-    largest = std::max(largest, sum);
-  }
-  return largest;
-}
+double norm(const Dense& a);
+
+/// One of the context's statistics, summed over its ranks.
+Index total(Context& context, Index Statistics::*count);
+
+/// Ways to deal out tiles of that size, for world(): every grid, super-tiles, LAPACK's layout and
+/// an owner function.
+std::vector<MatrixSpec> distributions(Index tile);
 
 template <Scalar T>
 double in_epsilons(double error, double scale) {

@@ -7,7 +7,7 @@
 
 #include <furl/la/cholesky.hpp>
 
-#include "reference.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::test {
 
@@ -131,13 +131,6 @@ inline void check_what_a_failure_leaves(Context& context, Index tile) {
       }
     }
   }
-}
-
-/// One of the context's statistics, summed over its ranks.
-inline Index total(Context& context, Index Statistics::*count) {
-  Index sum = context.statistics().*count;
-  context.all_reduce(std::span(&sum, 1), Reduction::sum);
-  return sum;
 }
 
 /// Factors a good matrix of order `n` once, and checks the result.

@@ -5,8 +5,8 @@
 
 #include <furl/la/matrix_market.hpp>
 
-#include "reference.hpp"
 #include "scratch_file.hpp"
+#include "support/reference.hpp"
 
 namespace furl::la::test {
 namespace {

@@ -10,17 +10,9 @@
 namespace furl::la {
 namespace {
 
-void check_matrix(std::string_view routine, const Context& context, const Argument& a) {
-  require_context(routine, context, a);
-  require_square(routine, a);
-}
-
-void check_system(std::string_view routine, const Context& context, const Argument& a,
-                  const Argument& b) {
-  check_matrix(routine, context, a);
-  require_context(routine, context, b);
-  require_same_rows(routine, a, b);
-  require_separate(routine, a, b);
+void check_system(const Require& require, const Argument& a, const Argument& b) {
+  require.square(a);
+  require.same(rows(a), rows(b));
 }
 
 template <Scalar T>
@@ -34,19 +26,25 @@ FactorStatus factor(Context& context, LowerView<T> a) {
 
 template <Scalar T>
 FactorStatus potrf(Context& context, Uplo uplo, TiledMatrix<T>& a) {
-  context.fail_together([&] { check_matrix("potrf", context, {"a", a}); });
+  check_arguments(context, "potrf", {}, {{"a", a}}, [&](const Require& require) {
+    require.square({"a", a});
+  });
   return factor<T>(context, {uplo, a});
 }
 
 template <Scalar T>
 void potrs(Context& context, Uplo uplo, const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  context.fail_together([&] { check_system("potrs", context, {"a", a}, {"b", b}); });
+  check_arguments(context, "potrs", {{"a", a}}, {{"b", b}}, [&](const Require& require) {
+    check_system(require, {"a", a}, {"b", b});
+  });
   context.run(PotrsGraph<T>({uplo, a}, b));
 }
 
 template <Scalar T>
 FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  context.fail_together([&] { check_system("posv", context, {"a", a}, {"b", b}); });
+  check_arguments(context, "posv", {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
+    check_system(require, {"a", a}, {"b", b});
+  });
   const FactorStatus status = factor<T>(context, {uplo, a});
   if (status.ok()) context.run(PotrsGraph<T>({uplo, a}, b));
   return status;

@@ -1,0 +1,2 @@
+la_sources += files()
+la_graphs += files()

@@ -1,0 +1,1 @@
+la_test_sources += files()
