@@ -25,7 +25,7 @@ inline bool is_of_waves(Kind kind) { return kind >= Kind::hello; }
 
 class Channel {
  public:
-  Channel(core::Pool& owner, Index id, Transport& through, Traffic& of_context)
+  Channel(core::Pool& owner, PoolId id, Transport& through, Traffic& of_context)
       : pool(owner),
         transport(through),
         context_traffic(of_context),
@@ -71,7 +71,7 @@ class Channel {
   }
 
  private:
-  Index id_;
+  PoolId id_;
 };
 
 }  // namespace furl::comm

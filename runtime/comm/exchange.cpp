@@ -27,7 +27,7 @@ std::span<const Index> key_of(const Task& task) {
 
 }  // namespace
 
-Exchange::Exchange(core::Pool& pool, Index id, Transport& transport, Traffic& context_traffic)
+Exchange::Exchange(core::Pool& pool, PoolId id, Transport& transport, Traffic& context_traffic)
     : pool_(pool),
       channel_(pool, id, transport, context_traffic),
       outbox_(channel_),

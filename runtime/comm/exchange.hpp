@@ -16,7 +16,7 @@ namespace furl::comm {
 /// Apart from the Link, which workers call, everything needs mpi_lock().
 class Exchange final : public core::Link {
  public:
-  Exchange(core::Pool& pool, Index id, Transport& transport, Traffic& context_traffic);
+  Exchange(core::Pool& pool, PoolId id, Transport& transport, Traffic& context_traffic);
 
   void send(const detail::Task& task, int flow, const detail::Handle& data,
             std::span<int> ranks) override;

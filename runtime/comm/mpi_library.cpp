@@ -41,6 +41,12 @@ void check(int status, const char* call) {
   throw Error(fmt::format("{} failed: {}", call, text.data()));
 }
 
+bool has_completed(MPI_Request& request, const char* call) {
+  int done = 0;
+  check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), call);
+  return done != 0;
+}
+
 bool mpi_is_initialised() {
   int initialised = 0;
   MPI_Initialized(&initialised);

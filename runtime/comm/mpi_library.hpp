@@ -14,6 +14,9 @@ std::recursive_mutex& mpi_lock();
 /// Throws an Error that names `call` unless `status` is MPI_SUCCESS.
 void check(int status, const char* call);
 
+/// Tests a request that `call` made.
+bool has_completed(MPI_Request& request, const char* call);
+
 bool mpi_is_initialised();
 
 /// Keeps MPI available: initialises it if the program has not, and then finalises it at exit.

@@ -37,6 +37,13 @@ Operation operation(Combine combine) {
   return operations.at(static_cast<std::size_t>(combine));
 }
 
+// A hash, since actions may nest to any depth and no rank may wait to be told. Only lanes that are
+// open at the same time have to differ.
+core::Lane lane_begun_by(const PoolId& announcement) {
+  const std::string_view bytes(reinterpret_cast<const char*>(&announcement), sizeof(announcement));
+  return core::Lane{std::hash<std::string_view>{}(bytes) | 1U};  // Never Lane::main.
+}
+
 template <typename F>
 void for_each_piece(std::span<std::byte> bytes, F visit) {
   for (std::size_t at = 0; at < bytes.size(); at += Transport::largest_piece_bytes) {
@@ -48,8 +55,12 @@ void for_each_piece(std::span<std::byte> bytes, F visit) {
 
 MpiNetwork::MpiNetwork(MPI_Comm comm) {
   MPI_Comm duplicate = MPI_COMM_NULL;
-  complete("MPI_Comm_idup",
-           [&](MPI_Request* made) { return MPI_Comm_idup(comm, &duplicate, made); });
+  MPI_Request request = MPI_REQUEST_NULL;
+  {
+    const std::lock_guard lock(mpi_lock());
+    check(MPI_Comm_idup(comm, &duplicate, &request), "MPI_Comm_idup");
+  }
+  complete("MPI_Comm_idup", request);
   {
     const std::lock_guard lock(mpi_lock());
     transport_ = std::make_unique<Transport>(duplicate);
@@ -114,7 +125,7 @@ void MpiNetwork::open(core::Pool& pool) {
   {
     const std::lock_guard lock(mpi_lock());
     engine_ = &pool.engine;
-    const Index id = pools_opened_++;
+    const PoolId id{pool.lane, pools_opened_.at(pool.lane)++};
     auto& exchange = exchanges_[id] = std::make_unique<Exchange>(pool, id, *transport_, traffic_);
     pool.link = exchange.get();
     const auto [first, last] = early_.equal_range(id);
@@ -130,12 +141,30 @@ void MpiNetwork::open(core::Pool& pool) {
   helper_wake_.notify_all();
 }
 
+// No rank uses the lane before all have opened the announcement, and with it the lane. So a message
+// for a lane that is not open is a late one, never an early one.
+core::Lane MpiNetwork::open_lane(core::Pool& announcement) {
+  const std::lock_guard lock(mpi_lock());
+  const core::Lane lane = lane_begun_by({announcement.lane, pools_opened_.at(announcement.lane)});
+  open(announcement);
+  pools_opened_.emplace(lane, 0);
+  return lane;
+}
+
+void MpiNetwork::close_lane(core::Lane lane) {
+  const std::lock_guard lock(mpi_lock());
+  pools_opened_.erase(lane);
+}
+
 void MpiNetwork::dispatch(int rank, std::span<const std::byte> message) {
   const auto header = Reader(message).read<Header>();
   if (!is_of_waves(header.kind)) ++traffic_.received;
   if (const auto open = exchanges_.find(header.pool); open != exchanges_.end()) {
     open->second->handle(rank, message);
-  } else if (header.pool >= pools_opened_) {
+    return;
+  }
+  const auto lane = pools_opened_.find(header.pool.lane);
+  if (lane != pools_opened_.end() && header.pool.number >= lane->second) {
     early_.emplace(header.pool, std::pair(rank, Bytes(message.begin(), message.end())));
   }
 }
@@ -227,26 +256,28 @@ void MpiNetwork::attend(core::Pool& pool) {
   poll_until([&] { return pool.is_finished(); }, !is_graph);
 }
 
-// A blocking collective would keep the lock from the pools that other ranks are waiting for.
-void MpiNetwork::complete(const char* call, const std::function<int(MPI_Request*)>& start) {
+// A blocking call would keep the lock from the pools that other ranks are waiting for.
+void MpiNetwork::complete(const char* call, MPI_Request request) {
+  poll_until([&] { return has_completed(request, call); }, true);
+}
+
+void MpiNetwork::collective(const char* call, const std::function<int(MPI_Request*)>& start) {
+  const core::Lane lane = core::lane_of_this_thread(*this);
   MPI_Request request = MPI_REQUEST_NULL;
-  {
-    const std::lock_guard lock(mpi_lock());
-    check(start(&request), call);
-  }
   poll_until(
       [&] {
-        int done = 0;
-        check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), call);
-        return done != 0;
+        if (!turns_.take(lane, transport_->comm())) return false;
+        check(start(&request), call);
+        return true;
       },
       true);
+  complete(call, request);
 }
 
 void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {
   const Operation how = operation(combine);
   for_each_piece(values, [&](std::span<std::byte> piece) {
-    complete("MPI_Iallreduce", [&](MPI_Request* made) {
+    collective("MPI_Iallreduce", [&](MPI_Request* made) {
       return MPI_Iallreduce(MPI_IN_PLACE, piece.data(),
                             static_cast<int>(piece.size() / how.value_bytes), how.type, how.op,
                             transport_->comm(), made);
@@ -256,7 +287,7 @@ void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {
 
 void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) {
   for_each_piece(bytes, [&](std::span<std::byte> piece) {
-    complete("MPI_Ibcast", [&](MPI_Request* made) {
+    collective("MPI_Ibcast", [&](MPI_Request* made) {
       return MPI_Ibcast(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, root,
                         transport_->comm(), made);
     });

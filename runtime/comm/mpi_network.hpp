@@ -10,6 +10,7 @@
 #include "comm/exchange.hpp"
 #include "comm/mpi_library.hpp"
 #include "comm/transport.hpp"
+#include "comm/turns.hpp"
 #include "core/network.hpp"
 
 namespace furl::comm {
@@ -31,6 +32,9 @@ class MpiNetwork final : public core::Network {
   bool progress(int worker) override;
   [[nodiscard]] bool wants_polling() const override;
   void attend(core::Pool& pool) override;
+  core::Lane open_lane(core::Pool& announcement) override;
+  void close_lane(core::Lane lane) override;
+  [[nodiscard]] bool any_thread_may_call() const override { return mpi_.any_thread_may_call(); }
   void all_reduce(std::span<std::byte> values, core::Combine combine) override;
   void broadcast(std::span<std::byte> bytes, int root) override;
   void on_shutdown(const std::function<void()>& leave) override;
@@ -42,7 +46,8 @@ class MpiNetwork final : public core::Network {
   bool drive(int worker) noexcept;
   void dispatch(int rank, std::span<const std::byte> message);
   void poll_until(const std::function<bool()>& done, bool may_spin);
-  void complete(const char* call, const std::function<int(MPI_Request*)>& start);
+  void complete(const char* call, MPI_Request request);
+  void collective(const char* call, const std::function<int(MPI_Request*)>& start);
   void help();
 
   MpiUse mpi_;
@@ -55,10 +60,11 @@ class MpiNetwork final : public core::Network {
   // Guarded by mpi_lock().
   std::unique_ptr<Transport> transport_;
   Traffic traffic_;
-  Index pools_opened_ = 0;
+  Turns turns_;
+  std::map<core::Lane, Index> pools_opened_{{core::Lane::main, 0}};  ///< Of the open lanes.
   core::Engine* engine_ = nullptr;
-  std::map<Index, std::unique_ptr<Exchange>> exchanges_;
-  std::multimap<Index, std::pair<int, Bytes>> early_;  ///< For pools that are not yet open.
+  std::map<PoolId, std::unique_ptr<Exchange>> exchanges_;
+  std::multimap<PoolId, std::pair<int, Bytes>> early_;  ///< For pools that are not yet open.
 
   // Relaxed: they only say when to poll, and a poll looks under the lock.
   std::atomic<std::size_t> open_pools_{0};

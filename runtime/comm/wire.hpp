@@ -2,6 +2,7 @@
 // so structures travel as they are.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +12,8 @@
 #include <vector>
 
 #include <furl/detail/datum.hpp>
+
+#include "core/lane.hpp"
 
 namespace furl::comm {
 
@@ -28,8 +31,16 @@ enum class Kind : std::uint64_t {
   verdict,      ///< a Verdict and a text, down the tree
 };
 
+struct PoolId {
+  core::Lane lane = core::Lane::main;
+  Index number = 0;  ///< In the order in which every rank starts the lane's pools.
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 that orderings compare with for a pointer
+  auto operator<=>(const PoolId&) const = default;
+};
+
 struct Header {
-  Index pool = 0;  ///< Pools are numbered in the order in which every rank starts them.
+  PoolId pool;
   std::uint64_t fingerprint = 0;  ///< Of the pool's signature.
   Kind kind = Kind::activations;
 };

@@ -27,7 +27,8 @@ Context::Context(Communicator communicator, const Settings& settings)
 
 Context::Context(std::unique_ptr<core::Engine> engine) : engine_(std::move(engine)) {}
 
-Context::~Context() = default;
+// Actions reach the engine through us, so they must end while we are whole.
+Context::~Context() { engine_->wait_for_lanes(); }
 
 int Context::rank() const { return engine_->network().rank(); }
 int Context::ranks() const { return engine_->network().ranks(); }

@@ -107,17 +107,53 @@ void Engine::stop_workers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-// A rank that comes here early keeps meeting the others' calls, each of which then fails and
-// says why, until they have come too.
 void Engine::leave_network() noexcept {
+  wait_for_lanes();
   if (std::exchange(has_left_, true) || network_->ranks() == 1) return;
-  for (bool all_came = false; !all_came;) {
-    Pool meeting(*this, Pool::Purpose::last_meeting, "destroying its context");
+  meet_at_end_of_lane();
+  network_->close();
+}
+
+Lane Engine::open_lane(Pool& announcement) {
+  refuse_after_shutdown();
+  refuse_to_block_a_worker();
+  const Lane lane = network_->open_lane(announcement);
+  const std::lock_guard lock(lock_);
+  is_given_up_.emplace(lane, false);
+  return lane;
+}
+
+void Engine::give_up_lane(Lane lane) {
+  const std::lock_guard lock(lock_);
+  if (!is_given_up_.contains(lane)) return;
+  is_given_up_[lane] = true;
+  for (Pool* const pool : running_) {
+    if (pool->lane == lane) pool->give_up();
+  }
+}
+
+std::vector<std::string> Engine::meet_at_end_of_lane() {
+  const bool is_main = lane_of_this_thread(*network_) == Lane::main;
+  for (std::vector<std::string> mismatches;;) {
+    Pool meeting(*this, is_main ? Pool::Purpose::last_meeting : Pool::Purpose::meeting,
+                 is_main ? "destroying its context" : "ending an action");
     network_->open(meeting);
     meeting.wait();
-    all_came = meeting.has_succeeded();
+    if (meeting.has_succeeded()) return mismatches;
+    mismatches.push_back(*error_of([&] { meeting.throw_if_failed(); }));
   }
-  network_->close();
+}
+
+void Engine::close_lane(Lane lane) {
+  network_->close_lane(lane);
+  const std::lock_guard lock(lock_);
+  is_given_up_.erase(lane);
+  lane_closed_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
+}
+
+void Engine::wait_for_lanes() {
+  std::unique_lock lock(lock_);
+  lane_closed_.wait(lock, [&] { return is_given_up_.empty(); });
 }
 
 void Engine::refuse_after_shutdown() const {
@@ -139,6 +175,8 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   {
     const std::lock_guard lock(lock_);
     running_.push_back(pool.get());
+    const auto lane = is_given_up_.find(pool->lane);
+    if (lane != is_given_up_.end() && lane->second) pool->give_up();
   }
   offer_startup(*pool, true);
   return pool;

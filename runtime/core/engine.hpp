@@ -2,8 +2,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -70,6 +72,17 @@ class Engine {
   /// Throws if the caller could never be answered, being one of our own workers.
   void refuse_to_block_a_worker() const;
 
+  /// A lane for an action, which may use it once `announcement` has succeeded. Collective.
+  Lane open_lane(Pool& announcement);
+  /// Fails the lane's graphs, both those that run and those to come.
+  void give_up_lane(Lane lane);
+  /// Returns once every rank has come to the end of the calling thread's lane. Until then it keeps
+  /// meeting the others' calls, each of which fails. The result has what they failed with.
+  std::vector<std::string> meet_at_end_of_lane();
+  /// The engine may be destroyed as soon as this has returned.
+  void close_lane(Lane lane);
+  void wait_for_lanes();
+
   [[nodiscard]] Statistics statistics() const;
   [[nodiscard]] Progress progress() const;
 
@@ -93,13 +106,15 @@ class Engine {
   std::unique_ptr<Checker> checker_;  ///< Null unless graphs are to be checked.
   bool has_left_ = false;
 
-  // The lock guards the pools and the statistics. The counts are written under it, and spare
+  // The lock guards the pools, lanes and statistics. The counts are written under it, and spare
   // workers the lock when there is nothing to take. Relaxed: the notifier's fences order them.
   mutable std::mutex lock_;
   std::vector<Pool*> running_;
   std::deque<Pool*> starting_;
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
+  std::map<Lane, bool> is_given_up_;  ///< Of every open lane but the main one.
+  std::condition_variable lane_closed_;
 
   // Read after every task, so away from what is written for every chunk.
   alignas(detail::cache_line_bytes) std::atomic<int> new_pools_{0};  ///< The first in starting_.

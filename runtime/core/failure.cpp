@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "core/pool.hpp"
 
 namespace furl::core {
@@ -36,6 +39,14 @@ std::string current_exception_text() {
   } catch (...) {
     return "an exception that is no std::exception";
   }
+}
+
+void wait_in_destructor(const char* what, const std::function<void()>& wait) noexcept {
+  const std::optional<std::string> error = error_of(wait);
+  if (!error || std::uncaught_exceptions() > 0) return;
+  fmt::print(stderr, "furl: error in {} that nobody waited for: {}\n", what, *error);
+  std::fflush(nullptr);
+  std::_Exit(1);
 }
 
 }  // namespace furl::core

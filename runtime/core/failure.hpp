@@ -32,4 +32,8 @@ std::optional<std::string> error_of(const std::function<void()>& action);
 /// The text of the exception that is being handled.
 std::string current_exception_text();
 
+/// Calls `wait` where nothing can be thrown. Its failure ends the program, unless an exception is
+/// on its way already. `what` is "a taskpool" or the like.
+void wait_in_destructor(const char* what, const std::function<void()>& wait) noexcept;
+
 }  // namespace furl::core

@@ -1,6 +1,7 @@
 // All that the core knows of other ranks.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -9,6 +10,8 @@
 
 #include <furl/context.hpp>
 #include <furl/detail/task.hpp>
+
+#include "core/lane.hpp"
 
 namespace furl::core {
 
@@ -52,7 +55,16 @@ class Network {
   /// Called by a thread that is about to wait for `pool`: does whatever nobody else would.
   virtual void attend(Pool& /*pool*/) {}
 
-  /// Collective, and unguarded: see Engine::meet().
+  /// Opens a meeting, if there are other ranks. The result is for use once that has succeeded.
+  virtual Lane open_lane(Pool& /*announcement*/) {
+    return Lane{lanes_.fetch_add(1, std::memory_order_relaxed) + 1};  // Relaxed: only unique.
+  }
+  /// No more pools will be opened in it.
+  virtual void close_lane(Lane /*lane*/) {}
+  /// False if only the thread that made the network may wait for it.
+  [[nodiscard]] virtual bool any_thread_may_call() const { return true; }
+
+  /// Collective in the calling thread's lane, and unguarded: see Engine::meet().
   virtual void all_reduce(std::span<std::byte> /*values*/, Combine /*combine*/) {}
   virtual void broadcast(std::span<std::byte> /*bytes*/, int /*root*/) {}
 
@@ -60,6 +72,9 @@ class Network {
   virtual void on_shutdown(const std::function<void()>& /*leave*/) {}
   /// Stops for good, after the last pool.
   virtual void close() {}
+
+ private:
+  std::atomic<std::uint64_t> lanes_{0};
 };
 
 class SingleRank final : public Network {

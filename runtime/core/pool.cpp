@@ -35,6 +35,7 @@ Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_pri
       context(&users),
       nest(within),
       purpose(Purpose::graph),
+      lane(lane_of_this_thread(owner.network())),
       graph(std::move(compiled)),
       priority(base_priority),
       classes(graph.info->classes.size()),
@@ -87,6 +88,7 @@ void Pool::prepare_classes() {
 Pool::Pool(Engine& owner, Purpose why, std::string what)
     : engine(owner),
       purpose(why),
+      lane(lane_of_this_thread(owner.network())),
       graph{},
       priority(0),
       signature(std::move(what)),
@@ -184,6 +186,11 @@ void Pool::fail_with_current(const std::string& where) {
 
 void Pool::fail_like(const Pool& nested, const std::string& where) {
   fail({Failure::Kind::error, fmt::format("{}: {}", where, nested.failure().text)}, nested.cause_);
+}
+
+void Pool::give_up() {
+  fail({Failure::Kind::tasks_missing, fmt::format("rank {} gave up {} because of an exception",
+                                                  engine.network().rank(), signature)});
 }
 
 Failure Pool::failure() const {

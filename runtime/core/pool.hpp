@@ -48,6 +48,7 @@ class Pool {
   Nest* const nest =
       nullptr;  ///< Set in a nested pool, which ranks and their waves know nothing of.
   const Purpose purpose;
+  const Lane lane;
   const detail::Graph graph;
   const Index priority;
   std::vector<detail::TaskClass> classes;
@@ -127,6 +128,8 @@ class Pool {
   void fail_with_current(const std::string& where);
   /// Fails as a nested pool has, after `where`.
   void fail_like(const Pool& nested, const std::string& where);
+  /// Fails because an exception has left whoever was to wait.
+  void give_up();
   [[nodiscard]] bool has_failed() const { return failed_.load(std::memory_order_acquire); }
   [[nodiscard]] Failure failure() const;
 

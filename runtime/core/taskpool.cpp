@@ -1,9 +1,6 @@
-#include <fmt/core.h>
+#include <exception>
+#include <utility>
 
-#include <cstdio>
-#include <cstdlib>
-
-#include <furl/error.hpp>
 #include <furl/taskpool.hpp>
 
 #include "core/engine.hpp"
@@ -21,20 +18,8 @@ Taskpool& Taskpool::operator=(Taskpool&& other) noexcept {
 
 Taskpool::~Taskpool() {
   if (!pool_) return;
-  const bool unwinding = std::uncaught_exceptions() > 0;
-  if (unwinding) {
-    pool_->fail({core::Failure::Kind::tasks_missing,
-                 fmt::format("rank {} gave up {} because of an exception",
-                             pool_->engine.network().rank(), pool_->signature)});
-  }
-  try {
-    wait();
-  } catch (const Error& error) {
-    if (unwinding) return;
-    fmt::print(stderr, "furl: error in a taskpool that nobody waited for: {}\n", error.what());
-    std::fflush(nullptr);
-    std::_Exit(1);
-  }
+  if (std::uncaught_exceptions() > 0) pool_->give_up();
+  core::wait_in_destructor("a taskpool", [&] { wait(); });
 }
 
 void Taskpool::wait() {

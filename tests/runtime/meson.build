@@ -8,9 +8,9 @@ foreach name : ['affine', 'broken', 'each', 'elements', 'elimination', 'fan', 'g
 endforeach
 
 runtime_tests = executable('runtime_tests', test_graphs,
-  'cores_test.cpp', 'data_test.cpp', 'device_parts_test.cpp', 'execution_test.cpp',
-  'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp', 'nested_test.cpp', 'parts_test.cpp',
-  'submatrix_test.cpp',
+  'async_test.cpp', 'cores_test.cpp', 'data_test.cpp', 'device_parts_test.cpp',
+  'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp',
+  'nested_test.cpp', 'parts_test.cpp', 'submatrix_test.cpp',
   mpi_dep.found() ? 'mpi_test.cpp' : [],
   dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
   override_options: quick_build)
@@ -55,6 +55,10 @@ foreach transport : ['shm', 'shm-copy', 'tcp']
       suite: run[0] == 'core' ? ['core', 'mpi'] : run[0], is_parallel: false, timeout: 150)
   endforeach
 endforeach
+
+test('actions and views on 4 ranks', mpi_run,
+  args: ['shm', '4', runtime_tests, '--use-colour', 'no', '[async],[submatrix]'],
+  suite: ['core', 'mpi'], is_parallel: false, timeout: 150)
 
 foreach binding : ['none', 'core:overload-allowed', 'socket:overload-allowed']
   test('cores with --bind-to ' + binding.split(':')[0], mpi_run,

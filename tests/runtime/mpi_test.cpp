@@ -57,6 +57,12 @@ TEST_CASE("after plain MPI_Init only the main thread calls MPI", "[.plain-init]"
   check_relay(context, 200);
   MPI_Barrier(MPI_COMM_WORLD);
   check_relay(context, 20);
+  auto pending = context.async([&] {
+    check_relay(context, 20);
+    return sum_over_ranks(context, 1);
+  });
+  MPI_Barrier(MPI_COMM_WORLD);
+  CHECK(pending.wait() == context.ranks());
   CHECK(calls_from_other_threads == 0);
   MPI_Finalize();  // Before the context goes, as programs do.
   CHECK_THROWS_WITH(context.barrier(), Contains("after MPI_Finalize"));
