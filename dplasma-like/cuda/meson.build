@@ -1,2 +1,2 @@
 la_cuda_sources = files('module.cpp')
-la_cuda_kernels = files('diagonal_kernels.cu')
+la_cuda_kernels = files('kernels.cu')

@@ -1,14 +1,19 @@
 // libfurl_la_cuda.so: CudaKernels on cuBLAS, cuSOLVER and our own kernels.
+#include <algorithm>
 #include <complex>
 #include <cstddef>
 #include <limits>
+#include <span>
 
 #include <furl/cuda.hpp>
 
-#include "cuda/diagonal_kernels.hpp"
+#include "cuda/arguments.hpp"
 #include "kernels/cuda_kernels.hpp"
 #include "kernels/scalars.hpp"
 #include "kernels/vendor.hpp"
+
+#define FURL_CUBLAS(T, name) \
+  for_precision<T>(cublasS##name, cublasD##name, cublasC##name, cublasZ##name)
 
 namespace furl::la::cuda {
 namespace {
@@ -16,56 +21,6 @@ namespace {
 using vendor::for_precision;
 using vendor::ld;
 using vendor::narrow;
-
-// CUDA's complex types are laid out as the standard's, but aligned to their whole size. Device
-// tiles are so aligned. A scalar on the stack need not be, and so is converted by value.
-template <Scalar T>
-auto native(T value) {
-  if constexpr (is_real<T>) {
-    return value;
-  } else if constexpr (std::same_as<Real<T>, float>) {
-    return make_cuFloatComplex(value.real(), value.imag());
-  } else {
-    return make_cuDoubleComplex(value.real(), value.imag());
-  }
-}
-
-template <Scalar T>
-using Native = decltype(native(T{}));
-
-template <Scalar T>
-Native<T>* data(Tile<T> tile) {
-  return reinterpret_cast<Native<T>*>(tile.data);
-}
-
-template <Scalar T>
-const Native<T>* data(Tile<const T> tile) {
-  return reinterpret_cast<const Native<T>*>(tile.data);
-}
-
-template <Scalar T>
-Diagonal<Real<T>> real_diagonal(Tile<T> tile) {
-  return {reinterpret_cast<Real<T>*>(tile.data), (tile.ld + 1) * (is_real<T> ? 1 : 2)};
-}
-
-template <Scalar T>
-Diagonal<Real<T>> imaginary_diagonal(Tile<T> tile) {
-  const auto [first, stride] = real_diagonal(tile);
-  return {first + 1, stride};
-}
-
-// A real routine is sure to take CUBLAS_OP_T, and a complex herk takes only CUBLAS_OP_C.
-template <Scalar T>
-cublasOperation_t to_cublas(Op op) {
-  if (op == Op::none) return CUBLAS_OP_N;
-  return is_real<T> ? CUBLAS_OP_T : CUBLAS_OP_C;
-}
-
-auto to_cublas(Side side) { return side == Side::left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT; }
-
-auto to_cublas(Uplo uplo) {
-  return uplo == Uplo::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
-}
 
 // Unlike cusolverDnXpotrf, these need no workspace on the host, which would have to outlive the
 // body.
@@ -91,34 +46,87 @@ class Kernels final : public CudaKernels<T> {
   void gemm(CudaStream& stream, Op op_a, Op op_b, T alpha, Tile<const T> a, Tile<const T> b, T beta,
             Tile<T> c) const override {
     const Index inner = op_a == Op::none ? a.columns : a.rows;
-    const Native<T> native_alpha = native(alpha);
-    const Native<T> native_beta = native(beta);
-    const auto call = for_precision<T>(cublasSgemm, cublasDgemm, cublasCgemm, cublasZgemm);
+    const auto call = FURL_CUBLAS(T, gemm);
     check(call(stream.cublas(), to_cublas<T>(op_a), to_cublas<T>(op_b), narrow(c.rows),
-               narrow(c.columns), narrow(inner), &native_alpha, data(a), ld(a), data(b), ld(b),
-               &native_beta, data(c), ld(c)),
+               narrow(c.columns), narrow(inner), ByAddress(alpha), data(a), ld(a), data(b), ld(b),
+               ByAddress(beta), data(c), ld(c)),
           "cuBLAS's gemm");
   }
 
-  void herk(CudaStream& stream, Symmetry /*symmetry*/, Uplo uplo, Op op, T whole_alpha,
-            Tile<const T> a, T whole_beta, Tile<T> c) const override {
-    const Real<T> alpha = std::real(whole_alpha);
-    const Real<T> beta = std::real(whole_beta);
-    const Index inner = op == Op::none ? a.columns : a.rows;
-    const auto call = for_precision<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk);
-    check(call(stream.cublas(), to_cublas(uplo), to_cublas<T>(op), narrow(c.rows), narrow(inner),
-               &alpha, data(a), ld(a), &beta, data(c), ld(c)),
-          is_real<T> ? "cuBLAS's syrk" : "cuBLAS's herk");
+  void hemm(CudaStream& stream, Symmetry symmetry, Side side, Uplo uplo, T alpha, Tile<const T> a,
+            Tile<const T> b, T beta, Tile<T> c) const override {
+    const auto call = symmetry == Symmetry::symmetric
+                          ? FURL_CUBLAS(T, symm)
+                          : for_precision<T>(cublasSsymm, cublasDsymm, cublasChemm, cublasZhemm);
+    check(call(stream.cublas(), to_cublas(side), to_cublas(uplo), narrow(c.rows), narrow(c.columns),
+               ByAddress(alpha), data(a), ld(a), data(b), ld(b), ByAddress(beta), data(c), ld(c)),
+          "cuBLAS's symm or hemm");
+  }
+
+  void herk(CudaStream& stream, Symmetry symmetry, Uplo uplo, Op op, T alpha, Tile<const T> a,
+            T beta, Tile<T> c) const override {
+    const auto run = [&](auto call, auto typed_alpha, auto typed_beta) {
+      check(call(stream.cublas(), to_cublas(uplo), to_cublas<T>(op, symmetry), narrow(c.rows),
+                 narrow(op == Op::none ? a.columns : a.rows), ByAddress(typed_alpha), data(a),
+                 ld(a), ByAddress(typed_beta), data(c), ld(c)),
+            "cuBLAS's syrk or herk");
+    };
+    if (symmetry == Symmetry::symmetric) return run(FURL_CUBLAS(T, syrk), alpha, beta);
+    run(for_precision<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk), std::real(alpha),
+        std::real(beta));
+  }
+
+  void her2k(CudaStream& stream, Symmetry symmetry, Uplo uplo, Op op, T alpha, Tile<const T> a,
+             Tile<const T> b, T beta, Tile<T> c) const override {
+    const auto run = [&](auto call, auto typed_beta) {
+      check(call(stream.cublas(), to_cublas(uplo), to_cublas<T>(op, symmetry), narrow(c.rows),
+                 narrow(op == Op::none ? a.columns : a.rows), ByAddress(alpha), data(a), ld(a),
+                 data(b), ld(b), ByAddress(typed_beta), data(c), ld(c)),
+            "cuBLAS's syr2k or her2k");
+    };
+    if (symmetry == Symmetry::symmetric) return run(FURL_CUBLAS(T, syr2k), beta);
+    run(for_precision<T>(cublasSsyr2k, cublasDsyr2k, cublasCher2k, cublasZher2k), std::real(beta));
+  }
+
+  // cuBLAS writes to a third matrix, which its manual allows to be exactly `b`.
+  void trmm(CudaStream& stream, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+            Tile<T> b) const override {
+    const auto call = FURL_CUBLAS(T, trmm);
+    check(call(stream.cublas(), to_cublas(side), to_cublas(uplo), to_cublas<T>(op), to_cublas(diag),
+               narrow(b.rows), narrow(b.columns), ByAddress(alpha), data(a), ld(a), data(b), ld(b),
+               data(b), ld(b)),
+          "cuBLAS's trmm");
   }
 
   void trsm(CudaStream& stream, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
             Tile<T> b) const override {
-    const Native<T> one = native(alpha);
-    const auto call = for_precision<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm);
-    check(call(stream.cublas(), to_cublas(side), to_cublas(uplo), to_cublas<T>(op),
-               diag == Diag::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, narrow(b.rows),
-               narrow(b.columns), &one, data(a), ld(a), data(b), ld(b)),
+    const auto call = FURL_CUBLAS(T, trsm);
+    check(call(stream.cublas(), to_cublas(side), to_cublas(uplo), to_cublas<T>(op), to_cublas(diag),
+               narrow(b.rows), narrow(b.columns), ByAddress(alpha), data(a), ld(a), data(b), ld(b)),
           "cuBLAS's trsm");
+  }
+
+  // cuBLAS's geam knows no trapezoids.
+  void geadd(CudaStream& stream, Part part, Op op, T alpha, Tile<const T> a, T beta,
+             Tile<T> b) const override {
+    launch(stream, b.size(),
+           AddEntries<Entry<T>>{sides_of(part), op != Op::none, op == Op::adjoint, entry(alpha),
+                                entries(a), entry(beta), entries(b)});
+  }
+
+  void laset(CudaStream& stream, Part part, T off_diagonal, T diagonal, Tile<T> a) const override {
+    launch(stream, a.size(),
+           SetEntries<Entry<T>>{sides_of(part), entry(off_diagonal), entry(diagonal), entries(a)});
+  }
+
+  void swap_rows(CudaStream& stream, std::span<const RowPair> pairs, Tile<T> a,
+                 Tile<T> b) const override {
+    SwapRows<Entry<T>> batch{entries(a), entries(b), 0, {}};
+    for (; !pairs.empty(); pairs = pairs.subspan(batch.count)) {
+      batch.count = static_cast<int>(std::min(pairs.size(), std::size(batch.pairs)));
+      std::copy_n(pairs.begin(), batch.count, batch.pairs);
+      launch(stream, a.columns, batch);
+    }
   }
 
   // cuSOLVER's manual promises none of three things that LAPACK does or that we rely on: to ignore

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <complex>
+#include <span>
 #include <tuple>
 
 #include <furl/cuda_stream.hpp>
-#include <furl/error.hpp>
 
 #include "kernels/blas.hpp"
+#include "kernels/row_pair.hpp"
 
 namespace furl::la {
 
@@ -19,27 +20,24 @@ class CudaKernels {
   /// As in blas.hpp.
   virtual void gemm(CudaStream& stream, Op op_a, Op op_b, T alpha, Tile<const T> a, Tile<const T> b,
                     T beta, Tile<T> c) const = 0;
-  virtual void hemm(CudaStream&, Symmetry, Side, Uplo, T, Tile<const T>, Tile<const T>, T,
-                    Tile<T>) const {
-    throw Error("hemm has no CUDA kernel");
-  }
+  virtual void hemm(CudaStream& stream, Symmetry symmetry, Side side, Uplo uplo, T alpha,
+                    Tile<const T> a, Tile<const T> b, T beta, Tile<T> c) const = 0;
   virtual void herk(CudaStream& stream, Symmetry symmetry, Uplo uplo, Op op, T alpha,
                     Tile<const T> a, T beta, Tile<T> c) const = 0;
-  virtual void her2k(CudaStream&, Symmetry, Uplo, Op, T, Tile<const T>, Tile<const T>, T,
-                     Tile<T>) const {
-    throw Error("her2k has no CUDA kernel");
-  }
-  virtual void trmm(CudaStream&, Side, Uplo, Op, Diag, T, Tile<const T>, Tile<T>) const {
-    throw Error("trmm has no CUDA kernel");
-  }
+  virtual void her2k(CudaStream& stream, Symmetry symmetry, Uplo uplo, Op op, T alpha,
+                     Tile<const T> a, Tile<const T> b, T beta, Tile<T> c) const = 0;
+  virtual void trmm(CudaStream& stream, Side side, Uplo uplo, Op op, Diag diag, T alpha,
+                    Tile<const T> a, Tile<T> b) const = 0;
   virtual void trsm(CudaStream& stream, Side side, Uplo uplo, Op op, Diag diag, T alpha,
                     Tile<const T> a, Tile<T> b) const = 0;
-  virtual void geadd(CudaStream&, Part, Op, T, Tile<const T>, T, Tile<T>) const {
-    throw Error("geadd has no CUDA kernel");
-  }
-  virtual void laset(CudaStream&, Part, T, T, Tile<T>) const {
-    throw Error("laset has no CUDA kernel");
-  }
+  virtual void geadd(CudaStream& stream, Part part, Op op, T alpha, Tile<const T> a, T beta,
+                     Tile<T> b) const = 0;
+  virtual void laset(CudaStream& stream, Part part, T off_diagonal, T diagonal,
+                     Tile<T> a) const = 0;
+
+  /// As in cuda_blas.hpp.
+  virtual void swap_rows(CudaStream& stream, std::span<const RowPair> pairs, Tile<T> a,
+                         Tile<T> b) const = 0;
 
   /// As in cholesky.hpp. `info` is on the device.
   virtual void factor(CudaStream& stream, Uplo uplo, Tile<T> d, int* info) const = 0;

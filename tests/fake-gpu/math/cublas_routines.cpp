@@ -1,4 +1,5 @@
-// The cuBLAS routines. Each is a template, exported in four precisions by a macro at the end.
+// The cuBLAS routines. Each is a template, exported in four precisions by macros at the end.
+#include <algorithm>
 #include <cstdlib>
 
 #include "math/cublas_handle.hpp"
@@ -51,16 +52,76 @@ void gemm(Routine& routine, cublasOperation_t transa, cublasOperation_t transb, 
   });
 }
 
-/// For real types this is syrk.
-template <typename T>
-void herk(Routine& routine, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
-          const Real<T>* alpha, const T* a, int lda, const Real<T>* beta, T* c, int ldc) {
-  require(std::is_floating_point_v<T> || trans != CUBLAS_OP_T, "herk takes N or C, not T");
+/// `blas` is the host's symm or hemm.
+template <typename T, auto blas>
+void symm(Routine& routine, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,
+          const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {
+  const int order = side == CUBLAS_SIDE_LEFT ? m : n;
+  a = routine.reads<T>({"A", a, order, order, lda, triangle(uplo)});
+  b = routine.reads<T>({"B", b, m, n, ldb});
+  c = routine.writes<T>({"C", c, m, n, ldc});
+  routine.enqueue([=, side = to_cblas(side), uplo = to_cblas(uplo),
+                   alpha = routine.scalar("alpha", alpha), beta = routine.scalar("beta", beta)] {
+    blas(CblasColMajor, side, uplo, m, n, blas_scalar(alpha), a, lda, b, ldb, blas_scalar(beta), c,
+         ldc);
+  });
+}
+
+/// A complex update is Hermitian if its beta is real.
+template <typename T, typename Beta>
+void check_update(cublasOperation_t trans) {
+  if (std::is_floating_point_v<T>) return;
+  if (std::is_floating_point_v<Beta>) {
+    require(trans != CUBLAS_OP_T, "herk and her2k take N or C, not T");
+  } else {
+    require(trans != CUBLAS_OP_C, "a complex syrk or syr2k takes N or T, not C");
+  }
+}
+
+/// `blas` is the host's syrk or herk.
+template <typename T, typename Factor, auto blas>
+void syrk(Routine& routine, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+          const Factor* alpha, const T* a, int lda, const Factor* beta, T* c, int ldc) {
+  check_update<T, Factor>(trans);
   a = routine.reads(stored<const T>(trans, {"A", a, n, k, lda}));
   c = routine.writes<T>({"C", c, n, n, ldc, triangle(uplo)});
   routine.enqueue([=, uplo = to_cblas(uplo), trans = to_cblas(trans),
                    alpha = routine.scalar("alpha", alpha), beta = routine.scalar("beta", beta)] {
-    HostBlas<T>::herk(CblasColMajor, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+    blas(CblasColMajor, uplo, trans, n, k, blas_scalar(alpha), a, lda, blas_scalar(beta), c, ldc);
+  });
+}
+
+/// `blas` is the host's syr2k or her2k.
+template <typename T, typename Beta, auto blas>
+void syr2k(Routine& routine, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+           const T* alpha, const T* a, int lda, const T* b, int ldb, const Beta* beta, T* c,
+           int ldc) {
+  check_update<T, Beta>(trans);
+  a = routine.reads(stored<const T>(trans, {"A", a, n, k, lda}));
+  b = routine.reads(stored<const T>(trans, {"B", b, n, k, ldb}));
+  c = routine.writes<T>({"C", c, n, n, ldc, triangle(uplo)});
+  routine.enqueue([=, uplo = to_cblas(uplo), trans = to_cblas(trans),
+                   alpha = routine.scalar("alpha", alpha), beta = routine.scalar("beta", beta)] {
+    blas(CblasColMajor, uplo, trans, n, k, blas_scalar(alpha), a, lda, b, ldb, blas_scalar(beta), c,
+         ldc);
+  });
+}
+
+/// C may be exactly B, and may not overlap it otherwise.
+template <typename T>
+void trmm(Routine& routine, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,
+          cublasDiagType_t diag, int m, int n, const T* alpha, const T* a, int lda, const T* b,
+          int ldb, T* c, int ldc) {
+  const int order = side == CUBLAS_SIDE_LEFT ? m : n;
+  const bool in_place = b == c && ldb == ldc;
+  a = routine.reads<T>({"A", a, order, order, lda, triangle(uplo, diag)});
+  if (!in_place) b = routine.reads<T>({"B", b, m, n, ldb});
+  c = routine.writes<T>({"C", c, m, n, ldc});
+  routine.enqueue([=, side = to_cblas(side), uplo = to_cblas(uplo), trans = to_cblas(trans),
+                   diag = to_cblas(diag), alpha = routine.scalar("alpha", alpha)] {
+    for (std::int64_t j = 0; !in_place && j < n; ++j) std::copy_n(b + j * ldb, m, c + j * ldc);
+    HostBlas<T>::trmm(CblasColMajor, side, uplo, trans, diag, m, n, blas_scalar(alpha), a, lda, c,
+                      ldc);
   });
 }
 
@@ -86,7 +147,28 @@ cublasStatus_t call(std::string_view name, cublasHandle_t handle, Describe descr
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define EXPORT_ROUTINES(T, letter, rank_k_name)                                                   \
+#define EXPORT_SYMMETRIC(T, Factor, letter, sy)                                                   \
+  cublasStatus_t cublas##letter##sy##mm(                                                          \
+      cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,          \
+      const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {   \
+    return call(__func__, handle, symm<T, HostBlas<T>::sy##mm>, side, uplo, m, n, alpha, a, lda,  \
+                b, ldb, beta, c, ldc);                                                            \
+  }                                                                                               \
+  cublasStatus_t cublas##letter##sy##rk(                                                          \
+      cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,        \
+      const Factor* alpha, const T* a, int lda, const Factor* beta, T* c, int ldc) {              \
+    return call(__func__, handle, syrk<T, Factor, HostBlas<T>::sy##rk>, uplo, trans, n, k, alpha, \
+                a, lda, beta, c, ldc);                                                            \
+  }                                                                                               \
+  cublasStatus_t cublas##letter##sy##r2k(cublasHandle_t handle, cublasFillMode_t uplo,            \
+                                         cublasOperation_t trans, int n, int k, const T* alpha,   \
+                                         const T* a, int lda, const T* b, int ldb,                \
+                                         const Factor* beta, T* c, int ldc) {                     \
+    return call(__func__, handle, syr2k<T, Factor, HostBlas<T>::sy##r2k>, uplo, trans, n, k,      \
+                alpha, a, lda, b, ldb, beta, c, ldc);                                             \
+  }
+
+#define EXPORT_ROUTINES(T, letter)                                                                \
   cublasStatus_t cublas##letter##axpy(cublasHandle_t handle, int n, const T* alpha, const T* x,   \
                                       int incx, T* y, int incy) {                                 \
     return call(__func__, handle, axpy<T>, n, alpha, x, incx, y, incy);                           \
@@ -102,10 +184,13 @@ cublasStatus_t call(std::string_view name, cublasHandle_t handle, Describe descr
     return call(__func__, handle, gemm<T>, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta,  \
                 c, ldc);                                                                          \
   }                                                                                               \
-  cublasStatus_t cublas##letter##rank_k_name(                                                     \
-      cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,        \
-      const Real<T>* alpha, const T* a, int lda, const Real<T>* beta, T* c, int ldc) {            \
-    return call(__func__, handle, herk<T>, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);       \
+  EXPORT_SYMMETRIC(T, T, letter, sy)                                                              \
+  cublasStatus_t cublas##letter##trmm(cublasHandle_t handle, cublasSideMode_t side,               \
+                                      cublasFillMode_t uplo, cublasOperation_t trans,             \
+                                      cublasDiagType_t diag, int m, int n, const T* alpha,        \
+                                      const T* a, int lda, const T* b, int ldb, T* c, int ldc) {  \
+    return call(__func__, handle, trmm<T>, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb,  \
+                c, ldc);                                                                          \
   }                                                                                               \
   cublasStatus_t cublas##letter##trsm(cublasHandle_t handle, cublasSideMode_t side,               \
                                       cublasFillMode_t uplo, cublasOperation_t trans,             \
@@ -115,7 +200,9 @@ cublasStatus_t call(std::string_view name, cublasHandle_t handle, Describe descr
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-EXPORT_ROUTINES(float, S, syrk)
-EXPORT_ROUTINES(double, D, syrk)
-EXPORT_ROUTINES(cuComplex, C, herk)
-EXPORT_ROUTINES(cuDoubleComplex, Z, herk)
+EXPORT_ROUTINES(float, S)
+EXPORT_ROUTINES(double, D)
+EXPORT_ROUTINES(cuComplex, C)
+EXPORT_ROUTINES(cuDoubleComplex, Z)
+EXPORT_SYMMETRIC(cuComplex, float, C, he)
+EXPORT_SYMMETRIC(cuDoubleComplex, double, Z, he)

@@ -15,22 +15,28 @@ namespace fake_gpu {
 template <typename T>
 struct HostBlas;
 
-#define HOST_BLAS(Type, RealType, ValueType, letter, rank_k_name) \
-  template <>                                                     \
-  struct HostBlas<Type> {                                         \
-    using Real = RealType;                                        \
-    using Value = ValueType;                                      \
-    static constexpr auto axpy = cblas_##letter##axpy;            \
-    static constexpr auto scal = cblas_##letter##scal;            \
-    static constexpr auto gemm = cblas_##letter##gemm;            \
-    static constexpr auto herk = cblas_##letter##rank_k_name;     \
-    static constexpr auto trsm = cblas_##letter##trsm;            \
+#define HOST_BLAS(Type, RealType, ValueType, letter, he)   \
+  template <>                                              \
+  struct HostBlas<Type> {                                  \
+    using Real = RealType;                                 \
+    using Value = ValueType;                               \
+    static constexpr auto axpy = cblas_##letter##axpy;     \
+    static constexpr auto scal = cblas_##letter##scal;     \
+    static constexpr auto gemm = cblas_##letter##gemm;     \
+    static constexpr auto symm = cblas_##letter##symm;     \
+    static constexpr auto syrk = cblas_##letter##syrk;     \
+    static constexpr auto syr2k = cblas_##letter##syr2k;   \
+    static constexpr auto trmm = cblas_##letter##trmm;     \
+    static constexpr auto trsm = cblas_##letter##trsm;     \
+    static constexpr auto hemm = cblas_##letter##he##mm;   \
+    static constexpr auto herk = cblas_##letter##he##rk;   \
+    static constexpr auto her2k = cblas_##letter##he##r2k; \
   }
 
-HOST_BLAS(float, float, float, s, syrk);
-HOST_BLAS(double, double, double, d, syrk);
-HOST_BLAS(cuComplex, float, std::complex<float>, c, herk);
-HOST_BLAS(cuDoubleComplex, double, std::complex<double>, z, herk);
+HOST_BLAS(float, float, float, s, sy);
+HOST_BLAS(double, double, double, d, sy);
+HOST_BLAS(cuComplex, float, std::complex<float>, c, he);
+HOST_BLAS(cuDoubleComplex, double, std::complex<double>, z, he);
 
 template <typename T>
 using Real = typename HostBlas<T>::Real;
