@@ -1,1 +1,1 @@
-la_test_sources += files()
+la_test_sources += files('auxiliary_test.cpp')
