@@ -1,6 +1,7 @@
-// The steps of the Cholesky factorisation and solve, on tiles. The formulas are those of the lower
+// The steps of the Cholesky factorisation, on tiles. The formulas are those of the lower
 // triangle. With Uplo::upper, each tile of the factor is stored as its adjoint.
-// Each step runs `where` it is told: on the `host`, or on a CudaStream with tiles of its device.
+// Each step runs `where` it is told: on the `host`, on a CudaStream with tiles of its device, or
+// Split among the workers.
 #pragma once
 
 #include <cmath>
@@ -10,6 +11,7 @@
 
 #include "kernels/blas.hpp"
 #include "kernels/cuda_blas.hpp"
+#include "kernels/split_blas.hpp"
 
 namespace furl::la::kernels {
 
@@ -76,7 +78,7 @@ void abandon(CudaStream& where, Tile<T> tile) {
 
 /// p = p d^-H.
 template <Scalar T>
-void solve(auto& where, Uplo uplo, ConstTile<T> d, Tile<T> p) {
+void solve(auto&& where, Uplo uplo, ConstTile<T> d, Tile<T> p) {
   blas::trsm(where, uplo == Uplo::lower ? Side::right : Side::left, uplo, Op::adjoint,
              Diag::non_unit, 1, d, p);
 }
@@ -88,30 +90,18 @@ inline Op stored(Uplo uplo, Op op) {
 
 /// d -= p p^H.
 template <Scalar T>
-void update_diagonal(auto& where, Uplo uplo, ConstTile<T> p, Tile<T> d) {
+void update_diagonal(auto&& where, Uplo uplo, ConstTile<T> p, Tile<T> d) {
   blas::herk(where, Symmetry::hermitian, uplo, stored(uplo, Op::none), -1, p, 1, d);
 }
 
 /// c -= p q^H.
 template <Scalar T>
-void update(auto& where, Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
+void update(auto&& where, Uplo uplo, ConstTile<T> p, ConstTile<T> q, Tile<T> c) {
   if (uplo == Uplo::lower) {
     blas::gemm(where, Op::none, Op::adjoint, -1, p, q, 1, c);
   } else {
     blas::gemm(where, Op::adjoint, Op::none, -1, q, p, 1, c);
   }
-}
-
-/// x = op(d)^-1 x.
-template <Scalar T>
-void substitute(auto& where, Uplo uplo, Op op, ConstTile<T> d, Tile<T> x) {
-  blas::trsm(where, Side::left, uplo, stored(uplo, op), Diag::non_unit, 1, d, x);
-}
-
-/// c -= op(p) x.
-template <Scalar T>
-void subtract(auto& where, Uplo uplo, Op op, ConstTile<T> p, ConstTile<T> x, Tile<T> c) {
-  blas::gemm(where, stored(uplo, op), Op::none, -1, p, x, 1, c);
 }
 
 }  // namespace furl::la::kernels

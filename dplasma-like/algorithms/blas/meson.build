@@ -1,2 +1,2 @@
-la_sources += files()
-la_graphs += files()
+la_sources += files('product.cpp', 'triangular.cpp')
+la_graphs += files('product.jdf', 'scale.jdf', 'trmm.jdf', 'trsm.jdf')

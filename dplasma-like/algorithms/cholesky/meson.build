@@ -1,2 +1,2 @@
-la_sources += files('cholesky.cpp', 'split_steps.cpp')
-la_graphs += files('potrf.jdf', 'potrs.jdf', 'split_solve.jdf', 'split_update.jdf')
+la_sources += files('cholesky.cpp')
+la_graphs += files('diagonal.jdf', 'potrf.jdf')
