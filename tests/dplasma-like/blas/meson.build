@@ -1,1 +1,1 @@
-la_test_sources += files()
+la_test_sources += files('blas_checks.cpp', 'blas_test.cpp')
