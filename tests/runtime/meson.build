@@ -40,6 +40,7 @@ runs = {
   'on 3 ranks': ['mpi', '3', []],
   'on 6 ranks': ['full', '6', []],
   'after plain MPI_Init': ['core', '3', '[plain-init]'],
+  'with MPI_Finalize during an action': ['mpi', '2', '[early-finalize]'],
   'on some ranks': ['mpi', '3', '[some-ranks]'],
   'on two communicators': ['core', '4', '[two-communicators]'],
   'all-to-all': ['mpi', '4', '[all-to-all]'],

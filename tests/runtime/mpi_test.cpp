@@ -68,6 +68,18 @@ TEST_CASE("after plain MPI_Init only the main thread calls MPI", "[.plain-init]"
   CHECK_THROWS_WITH(context.barrier(), Contains("after MPI_Finalize"));
 }
 
+TEST_CASE("MPI_Finalize waits for an action that is under way", "[.early-finalize]") {
+  start_mpi();
+  Context context;
+  auto pending = context.async([&] {
+    std::this_thread::sleep_for(20ms);
+    return sum_over_ranks(context, 1);
+  });
+  MPI_Finalize();
+  CHECK(pending.wait() == context.ranks());
+  CHECK_THROWS_WITH(context.async([] {}), Contains("after MPI_Finalize"));
+}
+
 TEST_CASE("only ranks 0 and 2 of three join", "[.some-ranks]") {
   const int rank = start_mpi();
   MPI_Comm part = split_world(rank == 1 ? MPI_UNDEFINED : 0);
