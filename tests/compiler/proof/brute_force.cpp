@@ -180,14 +180,48 @@ class Graph {
   bool is_starved_ = false;
 };
 
+std::vector<Expr*> evaluated_nodes(Program& program) {
+  std::vector<Expr*> nodes = formula_nodes(program);
+  for (Assumption& assumption : program.assumptions) add_nodes(assumption.condition, nodes);
+  return nodes;
+}
+
+bool refers_to(const Expr& expr, const Global& global) {
+  return expr.kind == Expr::Kind::name && expr.scope == Scope::global &&
+         expr.text == global.name.text;
+}
+
 }  // namespace
+
+Program with_hidden_spelt_out(Program program) {
+  // From the last, since a formula may name the globals before it.
+  for (auto global = program.globals.rbegin(); global != program.globals.rend(); ++global) {
+    if (!global->hidden || !global->initial || is_cpp(*global->initial)) continue;
+    for (Expr* const node : evaluated_nodes(program)) {
+      if (refers_to(*node, *global) && node->members.empty()) *node = *global->initial;
+    }
+  }
+  return program;
+}
+
+bool can_enumerate(const Program& program) {
+  Program copy = program;
+  const auto is_opaque = [&](const Expr* node) {
+    return is_cpp(*node) || std::ranges::any_of(program.globals, [&](const Global& global) {
+             return global.hidden && refers_to(*node, global);
+           });
+  };
+  const auto writes_in_place = [](const TaskClass& task_class) {
+    return std::ranges::any_of(task_class.flows, &Flow::in_place);
+  };
+  return std::ranges::none_of(evaluated_nodes(copy), is_opaque) &&
+         std::ranges::none_of(program.classes, writes_in_place);
+}
 
 std::set<std::string> size_names(const Program& program) {
   Program copy = program;
-  std::vector<Expr*> nodes = formula_nodes(copy);
-  for (Assumption& assumption : copy.assumptions) add_nodes(assumption.condition, nodes);
   std::set<std::string> names;
-  for (const Expr* node : nodes) {
+  for (const Expr* node : evaluated_nodes(copy)) {
     if (node->kind == Expr::Kind::name && node->scope == Scope::global)
       names.insert(node->text + node->members);
   }

@@ -16,8 +16,14 @@ std::set<std::string> size_names(const Program& program);
 
 bool meets_assumptions(const Program& program, const Values& sizes);
 
-/// Whether the graph would hang, lose a value or race on an element. It has neither C++ in its
-/// formulas nor flows that are in place. Its outputs have not been inferred.
+/// With each hidden global that a formula defines replaced by that formula.
+Program with_hidden_spelt_out(Program program);
+
+/// Whether the graph's formulas are free of C++ and hidden globals, and no flow is in place.
+bool can_enumerate(const Program& program);
+
+/// Whether a graph that can be enumerated would hang, lose a value or race on an element. Its
+/// outputs have not been inferred.
 bool is_wrong(const Program& program, const Values& sizes);
 
 }  // namespace furl::compiler::test

@@ -17,13 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Source> sources() {
+const char* const library = "dplasma-like/algorithms";
+
+std::set<fs::path> graphs_under(const char* folder) {
   std::set<fs::path> paths;
-  for (const char* const folder : {"jdf-examples", "dplasma-like/algorithms/cholesky"}) {
-    for (const auto& entry : fs::directory_iterator(fs::path(FURL_SOURCE_TREE) / folder)) {
-      if (entry.path().extension() == ".jdf") paths.insert(entry.path());
-    }
+  for (const auto& entry : fs::recursive_directory_iterator(fs::path(FURL_SOURCE_TREE) / folder)) {
+    if (entry.path().extension() == ".jdf") paths.insert(entry.path());
   }
+  return paths;
+}
+
+std::vector<Source> with_expansions(const std::set<fs::path>& paths) {
   std::vector<Source> all;
   for (const fs::path& path : paths) {
     const Source source = all.emplace_back(read_source(path));
@@ -40,8 +44,8 @@ std::vector<Source> sources() {
 /// The sizes that real collections and callers would give a graph.
 class SizeSpace {
  public:
-  explicit SizeSpace(const Program& program) : program_(program) {
-    for (const std::string& name : size_names(program)) {
+  explicit SizeSpace(const Program& program) : program_(with_hidden_spelt_out(program)) {
+    for (const std::string& name : size_names(program_)) {
       const bool is_tiling = name.ends_with(".m") || name.ends_with(".n") || name.ends_with("b");
       if (name.starts_with("is_")) {
         flags_.push_back(name);
@@ -51,6 +55,11 @@ class SizeSpace {
         extents_.push_back(name);
       }
     }
+  }
+
+  /// Each further size multiplies the graphs to try by six, and each flag by two.
+  [[nodiscard]] bool is_in_reach() const {
+    return can_enumerate(program_) && 5 * extents_.size() + 2 * flags_.size() <= 25;
   }
 
   [[nodiscard]] bool is_wrong_when_equal(long largest) const {
@@ -95,7 +104,7 @@ class SizeSpace {
     return meets_assumptions(program_, sizes) && is_wrong(program_, sizes);
   }
 
-  const Program& program_;
+  Program program_;
   std::vector<std::string> extents_;
   std::vector<std::string> flags_;
   std::vector<std::string> dependents_;
@@ -107,10 +116,15 @@ std::string brute_force_verdict(const Program& program) {
   return space.is_wrong_between(-1, 4) ? "warning" : "silent";
 }
 
-void try_mutants(int each, unsigned seed) {
+// Where a graph's assumptions rule out equal sizes, brute force cannot tell which faults are
+// errors.
+enum class Severities { compared, ignored };
+
+void try_mutants(const std::set<fs::path>& paths, int each, unsigned seed,
+                 Severities severities = Severities::compared) {
   std::mt19937 random(seed);
   std::map<std::string, int> verdicts;
-  for (const Source& source : sources()) {
+  for (const Source& source : with_expansions(paths)) {
     for (int i = 0; i <= each; ++i) {
       Program program = checked(source);
       const Expr change = i == 0 ? Expr() : mutate(program, random);
@@ -124,7 +138,11 @@ void try_mutants(int each, unsigned seed) {
       }
       const Judged result = judged(program, source);
       INFO(result.text << result.listing);
-      CHECK((result.errors > 0 ? "error" : result.warnings > 0 ? "warning" : "silent") == expected);
+      const std::string verdict = result.errors > 0     ? "error"
+                                  : result.warnings > 0 ? "warning"
+                                                        : "silent";
+      CHECK((verdict == "silent") == (expected == "silent"));
+      if (severities == Severities::compared) CHECK(verdict == expected);
       if (i == 0) CHECK(expected == "silent");
       ++verdicts[expected];
     }
@@ -136,8 +154,24 @@ void try_mutants(int each, unsigned seed) {
 
 }  // namespace
 
-TEST_CASE("the verdict on a slip is that of brute force") { try_mutants(5, 1); }
+TEST_CASE("the verdict on a slip is that of brute force") {
+  std::set<fs::path> paths = graphs_under("jdf-examples");
+  paths.insert(fs::path(FURL_SOURCE_TREE) / library / "cholesky/potrf.jdf");
+  try_mutants(paths, 5, 1);
+}
 
-TEST_CASE("the verdict on many slips is that of brute force", "[.][many]") { try_mutants(60, 2); }
+TEST_CASE("the verdict on many slips is that of brute force", "[.][many]") {
+  try_mutants(graphs_under("jdf-examples"), 60, 2);
+}
+
+TEST_CASE("the verdict on slips in the library is that of brute force", "[.][many]") {
+  std::set<fs::path> paths = graphs_under(library);
+  std::erase_if(paths, [](const fs::path& path) {
+    const bool is_in_reach = SizeSpace(checked(read_source(path))).is_in_reach();
+    if (!is_in_reach) WARN(path.filename() << " is beyond the brute force");
+    return !is_in_reach;
+  });
+  try_mutants(paths, 60, 2, Severities::ignored);
+}
 
 }  // namespace furl::compiler::test
