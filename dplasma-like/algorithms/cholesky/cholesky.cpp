@@ -1,3 +1,5 @@
+#include <string_view>
+
 #include <furl/la/blas.hpp>
 #include <furl/la/cholesky.hpp>
 
@@ -5,21 +7,32 @@
 #include "algorithms/arguments.hpp"
 #include "algorithms/cholesky/diagonal.hpp"
 #include "diagonal.jdf.hpp"
+#include "inverse.jdf.hpp"
 #include "kernels/scalars.hpp"
 #include "potrf.jdf.hpp"
 
 namespace furl::la {
 namespace {
 
+void check_square(Context& context, std::string_view routine, const Argument& a) {
+  check_arguments(context, routine, {}, {a}, [&](const Require& require) { require.square(a); });
+}
+
 void check_system(const Require& require, const Argument& a, const Argument& b) {
   require.square(a);
   require.same(rows(a), rows(b));
 }
 
+// The graphs know only the lower triangle.
+template <Scalar T>
+View<T> as_lower(Uplo uplo, const TiledMatrix<T>& a) {
+  return View(a).transposed_if(uplo == Uplo::upper);
+}
+
 template <Scalar T>
 FactorStatus factor(Context& context, Uplo uplo, TiledMatrix<T>& a) {
   Breakdown breakdown;
-  context.run(PotrfGraph<T>(View(a).transposed_if(uplo == Uplo::upper), breakdown));
+  context.run(PotrfGraph<T>(as_lower(uplo, a), breakdown));
   return breakdown.status(context);
 }
 
@@ -28,6 +41,25 @@ void substitute(Context& context, Uplo uplo, const TiledMatrix<T>& a, TiledMatri
   const bool is_lower = uplo == Uplo::lower;
   trsm(context, Side::left, uplo, is_lower ? Op::none : Op::adjoint, Diag::non_unit, 1, a, b);
   trsm(context, Side::left, uplo, is_lower ? Op::adjoint : Op::none, Diag::non_unit, 1, a, b);
+}
+
+// Of inverse.jdf.
+struct Stages {
+  bool inverts = false;
+  bool squares = false;
+};
+
+template <Scalar T>
+FactorStatus run_stages(Context& context, Stages stages, Uplo uplo, Diag diag, TiledMatrix<T>& a) {
+  if (stages.inverts && diag == Diag::non_unit) {
+    if (const Index zero = first_zero_on_diagonal(context, a); zero != 0) return {zero};
+  }
+  const auto run = [&](TiledMatrix<T>& aligned) {
+    context.run(
+        InverseGraph<T>(as_lower(uplo, aligned), {uplo, diag}, stages.inverts, stages.squares));
+  };
+  on_aligned(run, a);
+  return {};
 }
 
 }  // namespace
@@ -41,9 +73,7 @@ Index first_zero_on_diagonal(Context& context, const TiledMatrix<T>& a) {
 
 template <Scalar T>
 FactorStatus potrf(Context& context, Uplo uplo, TiledMatrix<T>& a) {
-  check_arguments(context, "potrf", {}, {{"a", a}}, [&](const Require& require) {
-    require.square({"a", a});
-  });
+  check_square(context, "potrf", {"a", a});
   return on_aligned([&](auto& aligned) { return factor(context, uplo, aligned); }, a);
 }
 
@@ -68,10 +98,31 @@ FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>
   return on_aligned(solve, a, b);
 }
 
+template <Scalar T>
+FactorStatus trtri(Context& context, Uplo uplo, Diag diag, TiledMatrix<T>& a) {
+  check_square(context, "trtri", {"a", a});
+  return run_stages(context, {.inverts = true}, uplo, diag, a);
+}
+
+template <Scalar T>
+void lauum(Context& context, Uplo uplo, TiledMatrix<T>& a) {
+  check_square(context, "lauum", {"a", a});
+  run_stages(context, {.squares = true}, uplo, Diag::non_unit, a);
+}
+
+template <Scalar T>
+FactorStatus potri(Context& context, Uplo uplo, TiledMatrix<T>& a) {
+  check_square(context, "potri", {"a", a});
+  return run_stages(context, {.inverts = true, .squares = true}, uplo, Diag::non_unit, a);
+}
+
 #define FURL_INSTANTIATE(T)                                                    \
   template Index first_zero_on_diagonal(Context&, const TiledMatrix<T>&);      \
   template FactorStatus potrf(Context&, Uplo, TiledMatrix<T>&);                \
   template void potrs(Context&, Uplo, const TiledMatrix<T>&, TiledMatrix<T>&); \
+  template FactorStatus trtri(Context&, Uplo, Diag, TiledMatrix<T>&);          \
+  template void lauum(Context&, Uplo, TiledMatrix<T>&);                        \
+  template FactorStatus potri(Context&, Uplo, TiledMatrix<T>&);                \
   template FactorStatus posv(Context&, Uplo, TiledMatrix<T>&, TiledMatrix<T>&);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

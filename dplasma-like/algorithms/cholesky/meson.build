@@ -1,2 +1,2 @@
 la_sources += files('cholesky.cpp')
-la_graphs += files('diagonal.jdf', 'potrf.jdf')
+la_graphs += files('diagonal.jdf', 'inverse.jdf', 'potrf.jdf')

@@ -51,8 +51,11 @@ Dense run(const BlasCall& call, const BlasOperands& operands, const BlasSetting&
   Framed<T> b(operands.b, setting.specs[1], setting.margin, *setting.context);
   Framed<T> c(operands.c, setting.specs[2], setting.margin, *setting.context);
   call_library(call, a.view(), b.view(), c.view());
-  CHECK(is_same(a.values(), operands.a));
-  CHECK(is_same(b.values(), operands.b));
+  // Only for views, since gathering is most of what a test costs on many ranks.
+  if (setting.margin != 0) {
+    CHECK(is_same(a.values(), operands.a));
+    CHECK(is_same(b.values(), operands.b));
+  }
   return c.values();
 }
 

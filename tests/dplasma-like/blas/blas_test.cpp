@@ -137,6 +137,24 @@ TEST_CASE("gemm takes one matrix as both factors", "[blas][anywhere]") {
   CHECK(solve_residual<Number>(values, adjoint(values), Dense(c)) < residual_limit);
 }
 
+TEST_CASE("beside a narrow matrix, the tiles of a large one stay where they are", "[blas]") {
+  constexpr Index n = 64;
+  constexpr Index tile = 16;
+  for (const BlasCall& call : some_calls()) {
+    if (call.routine >= Routine::herk && call.routine <= Routine::syr2k) continue;
+    for (const bool is_left : {true, false}) {
+      if (call.routine != Routine::gemm && is_left != (call.side == Side::left)) continue;
+      CAPTURE(call.routine, is_left);
+      const BlasSizes sizes{is_left ? n : 1, is_left ? 1 : n, n};
+      const Statistics before = world().statistics();
+      check_calls(in_double(), {call}, sizes, in_tiles_of(tile));
+      const Statistics after = world().statistics();
+      CHECK(after.bytes_sent - before.bytes_sent <=
+            (after.tiles_sent - before.tiles_sent) * tile * Index{sizeof(double)});
+    }
+  }
+}
+
 TEST_CASE("the BLAS split their tasks", "[blas][split]") {
   Context context({.threads = 2, .gpus = 0, .inner_tile = 3, .splitting = Splitting::always});
   for (const BlasCall& call : some_calls()) {

@@ -107,14 +107,6 @@ void check_two_bad_pivots(Context& context) {
   }
 }
 
-inline Dense leading(const Dense& a, Index n) {
-  Dense block(n, n);
-  for (Index j = 0; j < n; ++j) {
-    for (Index i = 0; i < n; ++i) block(i, j) = a(i, j);
-  }
-  return block;
-}
-
 /// The leading minor is factored, and the other triangle is as it was.
 inline void check_what_a_failure_leaves(Context& context, Index tile) {
   Dense values = positive_definite<double>(40);
@@ -123,7 +115,8 @@ inline void check_what_a_failure_leaves(Context& context, Index tile) {
     auto a = distribute<double>(with_other_triangle(values, uplo, 5), {.tile_rows = tile}, context);
     CHECK(potrf(context, uplo, a).info == 22);
     const Dense left(a);
-    CHECK(factor_residual<double>(leading(values, 21), uplo, leading(left, 21)) < residual_limit);
+    CHECK(factor_residual<double>(block_of(values, 0, 0, 21, 21), uplo,
+                                  block_of(left, 0, 0, 21, 21)) < residual_limit);
     const Uplo other = uplo == Uplo::lower ? Uplo::upper : Uplo::lower;
     for (Index j = 0; j < 40; ++j) {
       for (Index i = 0; i < 40; ++i) {

@@ -29,8 +29,10 @@ class OnGpus : public Context {
 TEMPLATE_LIST_TEST_CASE("GPUs solve with ragged last tiles", "[.][gpu]", Scalars) {
   OnGpus context;
   check_both_triangles<TestType>(69, 7, {.tile_rows = tile}, {.tile_columns = 4}, context);
-  // Only the 5 x 2 tasks that load the right-hand sides have no CUDA body, in each of four solves.
-  CHECK(total(context, &Statistics::tasks) - total(context, &Statistics::gpu_tasks) == 40);
+  // Only the tasks that send the 5 x 2 tiles of the right-hand sides to other ranks have no CUDA
+  // body, in each of eight substitutions.
+  CHECK(total(context, &Statistics::tasks) - total(context, &Statistics::gpu_tasks) ==
+        (context.ranks() == 1 ? 0 : 80));
 }
 
 TEST_CASE("GPUs solve orders 0 and 1, and in LAPACK's layout", "[.][gpu]") {

@@ -3,7 +3,9 @@
 
 #include <furl/la/cholesky.hpp>
 
+#include "blas/framed.hpp"
 #include "cholesky_checks.hpp"
+#include "support/hard_matrices.hpp"
 #include "support/reference.hpp"
 
 namespace furl::la::test {
@@ -70,6 +72,35 @@ TEST_CASE("Cholesky solves with both matrices interleaved in one array of the us
   TiledMatrix<double> b(world(), spec, std::span(memory).subspan(n), ld);
   check_solve(Uplo::lower, a, b);
   for (Index column = 0; column < n; ++column) CHECK(memory[2 * n + column * ld] == padding);
+}
+
+TEST_CASE("Cholesky solves on views, and leaves the entries around them", "[cholesky][anywhere]") {
+  for (const auto& [a_margin, b_margin] : {std::pair{4, 8}, {3, 0}, {4, 1}}) {
+    CAPTURE(a_margin, b_margin);
+    Framed<double> a(Dense(14, 14), {.tile_rows = 4}, a_margin);
+    Framed<double> b(Dense(14, 3), {.tile_rows = 4}, b_margin);
+    check_solve(a_margin == 3 ? Uplo::upper : Uplo::lower, a.view(), b.view());
+    CHECK(a.values() == Dense(a.view()));
+    CHECK(b.values() == Dense(b.view()));
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("Cholesky passes on LAPACK's hard matrices", "[cholesky][anywhere]",
+                        Scalars) {
+  constexpr Index n = 14;
+  Uplo uplo = Uplo::lower;
+  for (const HardMatrix& hard : hard_positive_definite_matrices<TestType>(n)) {
+    uplo = uplo == Uplo::lower ? Uplo::upper : Uplo::lower;
+    CAPTURE(hard.name, uplo);
+    auto a = distribute<TestType>(hard.values, {.tile_rows = 4});
+    // As in LAPACK's tests, the solution is of moderate size.
+    auto b = distribute<TestType>(hard.values * random_matrix<TestType>(n, 2), {.tile_rows = 4});
+    const Dense rhs(b);
+    CHECK(posv(world(), uplo, a, b).info == hard.zero_column);
+    if (hard.zero_column != 0) continue;
+    CHECK(factor_residual<TestType>(hard.values, uplo, Dense(a)) < residual_limit);
+    CHECK(solve_residual<TestType>(hard.values, Dense(b), rhs) < residual_limit);
+  }
 }
 
 // Or a run of these tests that is meant for GPUs could pass without one.
