@@ -12,11 +12,8 @@
 
 namespace furl::la {
 
-/// A TiledMatrix of any precision, which it borrows. As a collection it gives a graph tiles whose
-/// sizes count entries, whatever type the flow has.
+/// A TiledMatrix of any precision, which it borrows.
 struct AnyMatrix {
-  using Element = void;
-
   template <typename T>
   AnyMatrix(const TiledMatrix<T>& a)
       : mt(a.mt),
@@ -29,7 +26,6 @@ struct AnyMatrix {
         describe([&a] { return a.describe(); }),
         rank_of([&a](Index i, Index j) { return a.rank_of(i, j); }),
         next_local([&a](int dimension, Index i) { return a.next_local(dimension, i); }),
-        extent_of([&a](Index i, Index j) { return a.extent_of(i, j); }),
         element([&a](Index i, Index j) -> auto& { return a.element(i, j); }) {}
 
   Index mt, nt, entry_bytes;
@@ -39,9 +35,10 @@ struct AnyMatrix {
   std::function<std::string()> describe;
   std::function<int(Index, Index)> rank_of;
   std::function<Index(int, Index)> next_local;
-  std::function<detail::Extent(Index, Index)> extent_of;
   std::function<detail::Element&(Index, Index)> element;
 };
+
+constexpr Part part_of(Uplo uplo) { return uplo == Uplo::lower ? Part::lower : Part::upper; }
 
 /// A rectangle of a matrix's entries.
 struct Region {
@@ -75,8 +72,8 @@ using PairAction = std::function<void(const Block& from, const Block& to)>;
 
 /// Calls `action` on blocks that cover that part of `a`, each on the rank that has it. Tiles
 /// outside the part are left alone.
-void read_blocks(Part part, AnyMatrix a, const BlockAction& action);
-void write_blocks(Part part, AnyMatrix a, const BlockAction& action);
+void read_blocks(Part part, const AnyMatrix& a, const BlockAction& action);
+void write_blocks(Part part, const AnyMatrix& a, const BlockAction& action);
 
 /// Like write_blocks() on `to`, and brings each block the entries of `from` that op(`from`) has in
 /// its place, as they are stored. The two may have any tiles, distributions and precisions.

@@ -59,19 +59,10 @@ std::array<std::vector<Stripe>, 2> common_stripes(const Axis& from, const Axis& 
 
 }  // namespace
 
-Region region_of(const AnyMatrix& a, Index i, Index j) {
-  const auto extent = a.extent_of(i, j);
-  return {a.first_row(i), a.first_column(j), extent.rows, extent.columns};
-}
-
 bool meets(Part part, const Region& region) {
   if (region.rows == 0 || region.columns == 0) return false;
   if (part == Part::lower) return region.row + region.rows > region.column;
   return part == Part::all || region.column + region.columns > region.row;
-}
-
-Block block_of(const AnyMatrix& a, Index i, Index j, Tile<const std::byte> tile) {
-  return block_at(region_of(a, i, j), tile.data, tile.ld, a.entry_bytes);
 }
 
 void visit(Part part, const Block& block, const BlockAction& action) {
@@ -122,14 +113,10 @@ Region Pieces::region(Index p, Index q) const {
   return {rows.first, columns.first, rows.size, columns.size};
 }
 
-Index Pieces::bytes(Index p, Index q) const {
-  const auto [rows, columns] = crossing(p, q);
-  return rows.size * columns.size * matrix_.entry_bytes;
-}
-
 Block Pieces::in_tile(Index p, Index q, Tile<const std::byte> tile) const {
   const auto [rows, columns] = crossing(p, q);
-  return within(block_of(matrix_, rows.tile, columns.tile, tile), region(p, q));
+  const Region corner{matrix_.first_row(rows.tile), matrix_.first_column(columns.tile), 0, 0};
+  return within(block_at(corner, tile.data, tile.ld, matrix_.entry_bytes), region(p, q));
 }
 
 Block Pieces::packed(Index p, Index q, Tile<const std::byte> memory) const {
@@ -137,27 +124,34 @@ Block Pieces::packed(Index p, Index q, Tile<const std::byte> memory) const {
   return block_at(piece, memory.data, piece.rows, matrix_.entry_bytes);
 }
 
-std::string Pieces::describe() const {
-  return matrix_.describe() + (is_transposed ? ", transposed" : "");
-}
-
 int Pieces::rank_of(Index p, Index q) const {
   const auto [rows, columns] = crossing(p, q);
   return matrix_.rank_of(rows.tile, columns.tile);
 }
 
-detail::Element& Pieces::element(Index p, Index q) const {
+Selection::Selection(const Pieces& pieces, const Pieces& place, Wanted wanted)
+    : Pieces(pieces), place_(place), wanted_(std::move(wanted)) {
+  null_.attach(nullptr, {0, 0, matrix_.entry_bytes}, 1);
+}
+
+Index Selection::bytes(Index p, Index q) const {
+  const Region piece = region(p, q);
+  return wanted_(p, q) ? piece.rows * piece.columns * matrix_.entry_bytes : 0;
+}
+
+std::string Selection::describe() const {
+  return matrix_.describe() + (is_transposed ? ", transposed" : "");
+}
+
+detail::Element& Selection::element(Index p, Index q) const {
+  if (!wanted_(p, q)) return null_;
   const auto [rows, columns] = crossing(p, q);
   return matrix_.element(rows.tile, columns.tile);
 }
 
-detail::Extent Pieces::extent_of(Index p, Index q) const {
-  const auto [rows, columns] = crossing(p, q);
-  return matrix_.extent_of(rows.tile, columns.tile);
-}
-
-Index Pieces::next_local(int dimension, Index p) const {
-  return p < std::ssize(next_local_[dimension]) ? next_local_[dimension][p] : p;
+Index Selection::next_local(int dimension, Index p) const {
+  const std::vector<Index>& next = place_.next_local_[dimension];
+  return p < std::ssize(next) ? next[p] : p;
 }
 
 std::array<Pieces, 2> common_pieces(Op op, const AnyMatrix& from, const AnyMatrix& to) {
