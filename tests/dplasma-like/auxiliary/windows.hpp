@@ -25,6 +25,21 @@ inline std::vector<Placement> placements(Index tile_rows, Index tile_columns) {
   return all;
 }
 
+/// Takes them in turn, so that a sweep meets all without trying every combination.
+class Placements {
+ public:
+  explicit Placements(std::size_t start = 0) : turn_(start) {}
+
+  Placement next(Index tile_rows, Index tile_columns) {
+    const std::vector<Placement> all = placements(tile_rows, tile_columns);
+    ++turn_;
+    return all[(turn_ + turn_ / all.size()) % all.size()];
+  }
+
+ private:
+  std::size_t turn_;
+};
+
 inline bool in_part(Part part, Index i, Index j) {
   return part == Part::all || (part == Part::lower ? i >= j : i <= j);
 }
