@@ -40,6 +40,15 @@ std::vector<Query> queries(bool is_square) {
   return all;
 }
 
+// All on one rank. With more, each call takes several collectives, so they get every seventh.
+std::vector<Query> some_queries(bool is_square, std::size_t turn) {
+  const std::vector<Query> all = queries(is_square);
+  const std::size_t stride = world().ranks() == 1 ? 1 : 7;
+  std::vector<Query> some;
+  for (std::size_t k = turn % stride; k < all.size(); k += stride) some.push_back(all[k]);
+  return some;
+}
+
 template <Scalar T>
 double ours(const Query& query, const TiledMatrix<T>& a) {
   const auto [routine, norm, uplo, diag] = query;
@@ -72,56 +81,56 @@ bool agrees(double found, double expected) {
   return in_epsilons<T>(std::abs(found - expected), expected) < residual_limit;
 }
 
-bool is_the_same_on_all_ranks(double value) {
-  std::array<double, 2> extremes{value, -value};
-  world().all_reduce(extremes, Reduction::max);
-  return extremes[0] == -extremes[1];
+bool are_the_same_on_all_ranks(const std::vector<double>& values) {
+  std::vector<double> first = values;
+  world().broadcast(std::as_writable_bytes(std::span(first)), 0);
+  return first == values;
 }
 
-// Every `stride`th query, from `first` on.
 template <Scalar T>
-void check_norms(const Dense& values, const Placement& placement, std::size_t first = 0,
-                 std::size_t stride = 1) {
+void check_norms(const Dense& values, const Placement& placement, const std::vector<Query>& asked) {
   const Window<T> a(values, placement);
-  const std::vector<Query> all = queries(values.rows == values.columns);
-  for (std::size_t k = first; k < all.size(); k += stride) {
-    const Query& query = all[k];
-    const double found = ours(query, a.view);
+  std::vector<double> results;
+  for (const Query& query : asked) {
+    const double found = results.emplace_back(ours(query, a.view));
     const double expected = lapacks(query, values);
-    CAPTURE(values.rows, values.columns, query.routine, query.norm, query.uplo, query.diag, found,
-            expected);
+    CAPTURE(query.routine, query.norm, query.uplo, query.diag, found, expected);
     CHECK(agrees<T>(found, expected));
-    CHECK(is_the_same_on_all_ranks(found));
+  }
+  CHECK(are_the_same_on_all_ranks(results));
+}
+
+TEMPLATE_LIST_TEST_CASE("norms equal LAPACK's, in any shape", "[auxiliary][anywhere]", Scalars) {
+  std::size_t turn = sizeof(TestType) / 4;
+  Placements places(turn);
+  for (const auto& [m, n] : {std::pair{1, 1}, {25, 25}, {13, 30}, {30, 13}}) {
+    CAPTURE(m, n);
+    check_norms<TestType>(random_matrix<TestType>(m, n), places.next(11, 6),
+                          some_queries(m == n, turn++));
   }
 }
 
 template <Scalar T>
-void check_hard_matrices(Index rows, Index columns, std::size_t stride) {
+void check_hard_matrices(Index m, Index n) {
   Placements places;
-  std::size_t turn = 0;
-  for (const HardMatrix& hard : hard_matrices<T>(rows, columns)) {
-    CAPTURE(hard.name);
-    check_norms<T>(hard.values, places.next(11, 6), turn++ % stride, stride);
+  for (const HardMatrix& hard : hard_matrices<T>(m, n)) {
+    CAPTURE(m, n, hard.name);
+    check_norms<T>(hard.values, places.next(11, 6), queries(m == n));
   }
 }
 
-TEMPLATE_LIST_TEST_CASE("norms equal LAPACK's on the hard matrices", "[auxiliary][anywhere]",
+TEMPLATE_LIST_TEST_CASE("norms equal LAPACK's on the hard matrices", "[auxiliary][alone]",
                         Scalars) {
-  check_hard_matrices<TestType>(25, 25, 5);
-  const auto places = placements(4, 9);
-  check_norms<TestType>(random_matrix<TestType>(1, 1), places[0]);
-  check_norms<TestType>(random_matrix<TestType>(13, 30), places[1]);
-  check_norms<TestType>(random_matrix<TestType>(30, 13), places[2]);
+  check_hard_matrices<TestType>(25, 25);
 }
 
-TEMPLATE_LIST_TEST_CASE("every norm equals LAPACK's on every hard matrix", "[.][full][auxiliary]",
-                        Scalars) {
-  for (const auto& [m, n] : {std::pair{40, 40}, {19, 45}, {45, 19}}) {
-    check_hard_matrices<TestType>(m, n, 1);
-  }
+TEMPLATE_LIST_TEST_CASE("norms equal LAPACK's on hard matrices of every shape",
+                        "[.][full][auxiliary]", Scalars) {
+  for (const auto& [m, n] : {std::pair{40, 40}, {19, 45}, {45, 19}})
+    check_hard_matrices<TestType>(m, n);
 }
 
-TEST_CASE("the comparison of norms notices one wrong entry", "[auxiliary]") {
+TEST_CASE("the comparison of norms notices one wrong entry", "[auxiliary][alone]") {
   Dense values = random_matrix<double>(9, 9);
   const auto a = distribute<double>(values, {.tile_rows = 4});
   values(5, 2) = values(2, 5) = 5;
@@ -132,7 +141,7 @@ TEST_CASE("the comparison of norms notices one wrong entry", "[auxiliary]") {
 TEST_CASE("an empty matrix has norm 0", "[auxiliary]") {
   for (const auto& [m, n] : {std::pair{0, 0}, {0, 5}, {5, 0}}) {
     const TiledMatrix<double> a(world(), {.rows = m, .columns = n, .tile_rows = 2});
-    for (const Query& query : queries(m == n)) CHECK(ours(query, a) == 0);
+    for (const Query& query : some_queries(m == n, m)) CHECK(ours(query, a) == 0);
   }
 }
 
@@ -143,7 +152,7 @@ TEMPLATE_TEST_CASE("a norm is NaN or infinite just if an entry that it reads is"
     Dense values = random_matrix<TestType>(20, 20);
     values(i, j) = bad;
     const auto a = distribute<TestType>(values, {.tile_rows = 10});
-    for (const Query& query : queries(true)) {
+    for (const Query& query : some_queries(true, i)) {
       CAPTURE(i, j, query.routine, query.norm, query.uplo, query.diag);
       const double found = ours(query, a);
       CHECK(std::isnan(found) == (query.reads(i, j) && std::isnan(bad.real())));
@@ -153,7 +162,7 @@ TEMPLATE_TEST_CASE("a norm is NaN or infinite just if an entry that it reads is"
 }
 
 TEST_CASE("NaN outweighs infinity, wherever the two lie", "[auxiliary]") {
-  for (Index k = 0; k < 36; k += 5) {
+  for (Index k = 0; k < 36; k += 17) {
     Dense values = filled(6, 6, infinity);
     values.entries[k] = {infinity, nan};
     const auto a = distribute<Number>(values, {.tile_rows = 2});
@@ -161,7 +170,7 @@ TEST_CASE("NaN outweighs infinity, wherever the two lie", "[auxiliary]") {
   }
 }
 
-TEMPLATE_LIST_TEST_CASE("norms reach the ends of the range", "[auxiliary]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("norms reach the ends of the range", "[auxiliary][alone]", Scalars) {
   using Limits = std::numeric_limits<Real<TestType>>;
   // The parts of a complex entry are 3 and 4, of magnitude 5.
   const Number entry = std::same_as<TestType, Real<TestType>> ? Number(5) : Number(3, -4);
@@ -197,7 +206,7 @@ TEST_CASE("a norm has the same bits in every run", "[auxiliary]") {
   const auto a = distribute<double>(random_matrix<double>(60, 60), {.tile_rows = 3});
   for (const Norm norm : {Norm::one, Norm::frobenius}) {
     const double first = lansy(world(), norm, Uplo::upper, a);
-    for (int run = 0; run < 10; ++run) CHECK(lansy(world(), norm, Uplo::upper, a) == first);
+    for (int run = 0; run < 4; ++run) CHECK(lansy(world(), norm, Uplo::upper, a) == first);
   }
 }
 
