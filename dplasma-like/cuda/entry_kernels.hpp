@@ -82,19 +82,19 @@ struct SetEntries {
 /// Each column has an index, since a later pair may move what an earlier one brought.
 template <typename E>
 struct SwapRows {
-  /// The pairs travel in the kernel's arguments, which spares a pinned buffer and a copy.
-  static constexpr int most_pairs = 128;
-
-  Tile<E> a;
-  Tile<E> b;
-  int count;
-  RowPair pairs[most_pairs];  // NOLINT(modernize-avoid-c-arrays): device code lacks std::array
+  Tile<const RowPair> swaps;
+  Index first_row;
+  Tile<E> top;
+  Tile<E> tile;
 
   FURL_HOST_DEVICE void operator()(Index column) const {
-    for (int k = 0; k < count; ++k) {
-      const E of_a = a(pairs[k].in_a, column);
-      a(pairs[k].in_a, column) = b(pairs[k].in_b, column);
-      b(pairs[k].in_b, column) = of_a;
+    const Index end = swaps_above(swaps, first_row + tile.rows);
+    for (Index k = swaps_above(swaps, first_row); k < end; ++k) {
+      E& upper = top(swaps[k].in_top, column);
+      E& lower = tile(swaps[k].in_panel - first_row, column);
+      const E kept = upper;
+      upper = lower;
+      lower = kept;
     }
   }
 };

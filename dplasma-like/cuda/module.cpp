@@ -3,7 +3,6 @@
 #include <complex>
 #include <cstddef>
 #include <limits>
-#include <span>
 
 #include <furl/cuda.hpp>
 
@@ -119,14 +118,9 @@ class Kernels final : public CudaKernels<T> {
            SetEntries<Entry<T>>{sides_of(part), entry(off_diagonal), entry(diagonal), entries(a)});
   }
 
-  void swap_rows(CudaStream& stream, std::span<const RowPair> pairs, Tile<T> a,
-                 Tile<T> b) const override {
-    SwapRows<Entry<T>> batch{entries(a), entries(b), 0, {}};
-    for (; !pairs.empty(); pairs = pairs.subspan(batch.count)) {
-      batch.count = static_cast<int>(std::min(pairs.size(), std::size(batch.pairs)));
-      std::copy_n(pairs.begin(), batch.count, batch.pairs);
-      launch(stream, a.columns, batch);
-    }
+  void swap_rows(CudaStream& stream, Tile<const RowPair> swaps, Index first_row, Tile<T> top,
+                 Tile<T> tile) const override {
+    launch(stream, tile.columns, SwapRows<Entry<T>>{swaps, first_row, entries(top), entries(tile)});
   }
 
   // cuSOLVER's manual promises none of three things that LAPACK does or that we rely on: to ignore

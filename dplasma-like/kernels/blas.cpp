@@ -13,16 +13,6 @@ using vendor::for_precision;
 using vendor::ld;
 using vendor::narrow;
 
-// CBLAS takes real scalars by value and complex ones by address.
-template <Scalar T>
-auto scalar(const T& value) {
-  if constexpr (is_real<T>) {
-    return value;
-  } else {
-    return &value;
-  }
-}
-
 auto to_cblas(Op op) {
   if (op == Op::none) return CblasNoTrans;
   return op == Op::transpose ? CblasTrans : CblasConjTrans;

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "kernels/blas.hpp"
 #include "kernels/cuda_kernels.hpp"
-#include "kernels/row_pair.hpp"
 
 namespace furl::la {
 
@@ -65,13 +63,6 @@ void geadd(CudaStream& where, Part part, Op op, Factor<T> alpha, ConstTile<T> a,
 template <Scalar T>
 void laset(CudaStream& where, Part part, Factor<T> off_diagonal, Factor<T> diagonal, Tile<T> a) {
   cuda_kernels<T>().laset(where, part, off_diagonal, diagonal, a);
-}
-
-/// For each pair in order, exchanges a row of `a` with one of `b`. They have as many columns, and
-/// may be the same tile. `pairs` is on the host, and need not outlive the call.
-template <Scalar T>
-void swap_rows(CudaStream& where, std::span<const RowPair> pairs, Tile<T> a, Tile<T> b) {
-  cuda_kernels<T>().swap_rows(where, pairs, a, b);
 }
 
 }  // namespace furl::la::blas

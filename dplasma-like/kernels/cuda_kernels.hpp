@@ -2,7 +2,6 @@
 #pragma once
 
 #include <complex>
-#include <span>
 #include <tuple>
 
 #include <furl/cuda_stream.hpp>
@@ -35,9 +34,9 @@ class CudaKernels {
   virtual void laset(CudaStream& stream, Part part, T off_diagonal, T diagonal,
                      Tile<T> a) const = 0;
 
-  /// As in cuda_blas.hpp.
-  virtual void swap_rows(CudaStream& stream, std::span<const RowPair> pairs, Tile<T> a,
-                         Tile<T> b) const = 0;
+  /// As in lu.hpp.
+  virtual void swap_rows(CudaStream& stream, Tile<const RowPair> swaps, Index first_row,
+                         Tile<T> top, Tile<T> tile) const = 0;
 
   /// As in cholesky.hpp. `info` is on the device.
   virtual void factor(CudaStream& stream, Uplo uplo, Tile<T> d, int* info) const = 0;

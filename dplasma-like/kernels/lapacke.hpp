@@ -16,3 +16,17 @@
                                      LAPACKE_c##name##_work, LAPACKE_z##name##_work)
 #define FURL_CBLAS(T, name) \
   furl::la::vendor::for_precision<T>(cblas_s##name, cblas_d##name, cblas_c##name, cblas_z##name)
+
+namespace furl::la {
+
+/// CBLAS takes real scalars by value and complex ones by address.
+template <Scalar T>
+auto scalar(const T& value) {
+  if constexpr (is_real<T>) {
+    return value;
+  } else {
+    return &value;
+  }
+}
+
+}  // namespace furl::la

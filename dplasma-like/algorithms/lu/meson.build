@@ -1,2 +1,2 @@
-la_sources += files()
-la_graphs += files()
+la_sources += files('exchanges.cpp', 'lu.cpp')
+la_graphs += files('getrf.jdf', 'getrf_nopiv.jdf', 'laswp.jdf', 'strip_getrf.jdf')

@@ -171,27 +171,5 @@ TEMPLATE_LIST_TEST_CASE("a GPU's geadd copies infinities, and reads nothing for 
       before);
 }
 
-TEMPLATE_LIST_TEST_CASE("a GPU exchanges rows in order, however many pairs there are",
-                        "[.][gpu][alone][kernels]", Scalars) {
-  using T = TestType;
-  const bool within_one = GENERATE(false, true);
-  std::vector<RowPair> pairs(GENERATE(0, 1, 128, 300));
-  std::minstd_rand random(2);
-  std::uniform_int_distribution<std::int32_t> any_row(0, 6);
-  for (RowPair& pair : pairs) pair = {any_row(random), any_row(random)};
-  const auto other = [&](Operands<T> x) { return within_one ? x.a(7, 4) : x.b(7, 4); };
-
-  std::vector<T> expected = small_integers<T>();
-  const Operands<T> on_host{expected.data()};
-  for (const auto [in_a, in_b] : pairs) {
-    for (Index j = 0; j < 4; ++j) std::swap(on_host.a(7, 4)(in_a, j), other(on_host)(in_b, j));
-  }
-  const auto exchange = [&](CudaStream& stream, Operands<T> x) {
-    blas::swap_rows(stream, pairs, x.a(7, 4), other(x));
-    std::ranges::fill(pairs, RowPair{});  // The kernels may not have run yet.
-  };
-  check_same(result_on_gpu(small_integers<T>(), exchange), expected);
-}
-
 }  // namespace
 }  // namespace furl::la::test
