@@ -60,6 +60,7 @@ runtime_sources = files(
   'device/job.cpp',
   'device/pinned_memory.cpp',
   'device/pipeline.cpp',
+  'device/residents.cpp',
   'device/router.cpp',
   'device/transfers.cpp',
   'sched/policy.cpp',

@@ -34,9 +34,9 @@ std::vector<const Flow*> readers_first(std::vector<const Flow*> flows) {
 
 }  // namespace
 
-std::string ClassWriter::element(const Flow& flow, const Endpoint& endpoint) {
-  return out_.format("$rt::element<{}>({}, {})", flow.element_type,
-                     formulas_.collection(endpoint.target), formulas_.arguments(endpoint));
+std::string ClassWriter::element(const Flow& flow, const Endpoint& endpoint, const char* intent) {
+  return out_.format("$worker.reach($rt::element<{}>({}, {}), $rt::Intent::{})", flow.element_type,
+                     formulas_.collection(endpoint.target), formulas_.arguments(endpoint), intent);
 }
 
 std::string ClassWriter::new_extent(const Flow& flow, const Dependency* input) {
@@ -70,10 +70,10 @@ std::string ClassWriter::acquisition(const Flow& flow) {
     if (source.kind == Kind::new_data) return fresh(&input);
     if (source.kind == Kind::task) {
       if (reads) return slot + ".get()";
-      if (flow.in_place) return out_.format("$rt::write_in_place({})", slot);
+      if (flow.in_place) return out_.format("$worker.write_in_place({})", slot);
       return out_.format("$rt::make_writable({}, $worker.hidden_copies)", slot);
     }
-    const std::string tile = element(flow, source);
+    const std::string tile = element(flow, source, reads ? "read" : "write");
     if (reads) {
       const bool must_hold = in_steps || writes_an_element(class_);
       const char* const how = has_outputs(flow) ? "read" : must_hold ? "hold" : "peek";
@@ -109,7 +109,7 @@ void ClassWriter::write_write_back(const Outputs& outputs, const Dependency& out
               formulas_.collection(target.target), formulas_.arguments(target), outputs.number);
   }
   out_.blame(target.location);
-  out_.line("$rt::write_back({}, $data);", element(*outputs.flow, target));
+  out_.line("$rt::write_back({}, $data);", element(*outputs.flow, target, "replace"));
   out_.stop_blaming();
 }
 

@@ -1,12 +1,21 @@
 // Running a task in pieces, between which it may wait: the functions of detail::Steps.
 #include <algorithm>
 
+#include "analysis/c_text.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
 
 bool has_steps(const Program& program, const TaskClass& task_class) {
   return has_cuda_body(program) || find_body(task_class, BodyType::recursive) != nullptr;
+}
+
+bool only_forwards(const TaskClass& task_class) {
+  return std::ranges::all_of(task_class.bodies, [](const Body& body) {
+    const bool is_empty =
+        without_comments(body.code.text).find_first_not_of(" \t\r\n{};") == std::string::npos;
+    return body.type == BodyType::cpu && is_empty;
+  });
 }
 
 bool has_write_backs(const TaskClass& task_class) {

@@ -26,6 +26,7 @@ std::string flow_constant(Names& names, const TaskClass& task_class, const Flow&
 /// Whether the class gets detail::Steps in place of `run`. In a graph with a CUDA body all do,
 /// since any task may have to wait for its data to come back from a GPU.
 bool has_steps(const Program& program, const TaskClass& task_class);
+bool only_forwards(const TaskClass& task_class);
 
 /// Whether one of the class's flows has an output to a collection.
 bool has_write_backs(const TaskClass& task_class);
@@ -134,7 +135,7 @@ class ClassWriter {
   // class_run.cpp
   std::string acquisition(const Flow& flow);
   std::string new_extent(const Flow& flow, const Dependency* input);
-  std::string element(const Flow& flow, const Endpoint& endpoint);
+  std::string element(const Flow& flow, const Endpoint& endpoint, const char* intent);
   void write_write_back(const Outputs& outputs, const Dependency& output, const Endpoint& target);
   void write_write_backs(const Outputs& outputs);
   void declare_task();

@@ -248,6 +248,7 @@ class Generator {
     step("release", "release");
     step("stores", "stores", has_write_backs(task_class));
     step("device", "device", device_formula(task_class) != nullptr);
+    out.line("    .only_forwards = {},", only_forwards(task_class));
     out.line("}};");
   }
 

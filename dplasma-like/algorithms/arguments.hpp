@@ -24,7 +24,9 @@ struct Argument {
       : name(parameter), context(&matrix.context()), spec(&matrix.spec()) {
     for_each_piece = [&matrix](const VisitBytes& visit) {
       matrix.for_each_local([&](Index i, Index j) {
-        const Tile<const T> tile = matrix.tile(i, j);
+        // Not tile(), since the matrix may be on a GPU. Only the addresses are used.
+        const detail::Element& element = matrix.element(i, j);
+        const Tile<const T> tile = detail::view<const T>(&element, element.memory());
         const Index adjacent = tile.ld == tile.rows ? tile.columns : 1;
         for (Index column = 0; column < tile.columns; column += adjacent) {
           const auto begin = reinterpret_cast<std::uintptr_t>(&tile(0, column));

@@ -21,9 +21,9 @@ class Elements {
   Id number(const Use& use, bool is_ours) {
     if (!is_ours) return number(use.collection, use.indices);
     const detail::Element& element = use.element(use);
-    const bool has_memory = element.host.data != nullptr && element.extent.bytes() > 0;
+    const bool has_memory = element.memory().data != nullptr && element.extent.bytes() > 0;
     const Index address =
-        reinterpret_cast<std::intptr_t>(has_memory ? element.host.data : &element);
+        reinterpret_cast<std::intptr_t>(has_memory ? element.memory().data : &element);
     return number(nullptr, {&address, 1});
   }
 

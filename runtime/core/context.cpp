@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <furl/context.hpp>
+#include <furl/device_memory.hpp>
 #include <furl/error.hpp>
 
 #include "core/engine.hpp"
@@ -69,6 +70,14 @@ void Context::fail_together(const std::function<void()>& action) {
   const std::optional<std::string> error = core::error_of(action);
   engine_->meet("checking for errors");
   engine_->share_error(error);
+}
+
+int cuda_device(const Context& context, int gpu) {
+  if (gpu < 0 || gpu >= context.gpus()) {
+    throw Error(
+        fmt::format("rank {} has no GPU {}: it uses {}", context.rank(), gpu, context.gpus()));
+  }
+  return context.engine().devices()->cuda_device(gpu);
 }
 
 }  // namespace furl

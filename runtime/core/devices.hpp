@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 
 #include <furl/context.hpp>
 #include <furl/detail/task.hpp>
@@ -28,6 +30,19 @@ class Devices {
   /// Makes `bytes` such memory for as long as the result lives, which may outlive us.
   virtual std::shared_ptr<void> pin(std::span<std::byte> bytes) = 0;
 
+  // For the program's memory on GPUs. These leave the thread's current device alone.
+  [[nodiscard]] virtual int cuda_device(int gpu) const = 0;
+  /// CUDA's number of the device whose memory that is, if any.
+  virtual std::optional<int> cuda_device_at(const void* address) = 0;
+  /// Copies to or from a resident element, after the program's work on the default stream.
+  virtual void copy_now(const detail::Element& element, const detail::Copy& host, bool to_gpu) = 0;
+  /// Waits for the program's work on the GPUs' default streams. A failure fails the open pools.
+  virtual void wait_for_program() noexcept = 0;
+  /// A task of an open pool names a resident element. If the pool places no tasks, this gives the
+  /// element memory and its value on the host. Throws if the GPU has failed.
+  virtual void reach(Pool& pool, detail::Element& element, detail::Intent intent) = 0;
+
+  /// May be repeated.
   virtual void open(Pool& pool) = 0;
   /// Takes ready tasks, with their activity. Those that are to run on a core come back through the
   /// policy as Task::staged, with their data on the host.
@@ -43,7 +58,8 @@ class Devices {
   /// program may now change or destroy its collections.
   virtual void drain(Pool& pool) = 0;
   /// For an idle pool. If it failed, this drains it as well as can be, and waits for that.
-  virtual void close(Pool& pool) = 0;
+  /// Returns the failure, if any, that may have kept results from its resident elements.
+  virtual std::optional<std::string> close(Pool& pool) = 0;
 };
 
 /// Null if this rank uses no GPU. Collective. See device/.

@@ -105,9 +105,20 @@ void Pool::add(const Tally& tally) {
   points_visited_.fetch_add(tally.points_visited, std::memory_order_relaxed);
 }
 
+void Pool::reach_resident(detail::Element& element, detail::Intent intent) {
+  std::call_once(first_resident_, [&] {
+    has_residents_.store(true, std::memory_order_relaxed);
+    engine.devices()->open(*this);
+    engine.devices()->wait_for_program();
+  });
+  engine.devices()->reach(*this, element, intent);
+}
+
 void Pool::drain_if_done() {
-  if (devices == nullptr || tasks_done() != expected) return;
-  if (!is_draining_.exchange(true, std::memory_order_relaxed)) devices->drain(*this);
+  // An open-ended pool may be far from done, and without GPUs its writers have no claims.
+  const bool has_data_out = devices != nullptr || (has_residents() && !is_open_ended());
+  if (!has_data_out || tasks_done() != expected) return;
+  if (!is_draining_.exchange(true, std::memory_order_relaxed)) engine.devices()->drain(*this);
 }
 
 // Every class gives to every chunk: one class's tasks may be of no use without another's.
@@ -211,7 +222,10 @@ void Pool::discard_leftovers(Worker& worker) {
 
 void Pool::finish(Worker& worker, std::optional<std::string> error) {
   if (has_failed() || live_frames() > 0) discard_leftovers(worker);
-  if (devices != nullptr) devices->close(*this);
+  if (devices != nullptr || has_residents()) {
+    std::optional<std::string> loss = engine.devices()->close(*this);
+    if (!error) error = std::move(loss);
+  }
   startups_.clear();
   blas_.reset();
   engine.retire(*this, {.tasks = nest == nullptr ? tasks_done() : 0,

@@ -95,6 +95,13 @@ class Pool {
       queued_.fetch_add(change, std::memory_order_relaxed);
   }
 
+  /// For an element in the program's memory on a GPU. See Devices::reach().
+  void reach_resident(detail::Element& element, detail::Intent intent);
+  /// Relaxed: activity orders it for the pool's end.
+  [[nodiscard]] bool has_residents() const {
+    return has_residents_.load(std::memory_order_relaxed);
+  }
+
   /// Once all tasks have run, has the GPUs give back their data. The caller holds activity.
   void drain_if_done();
 
@@ -155,6 +162,8 @@ class Pool {
   bool counts_queued_ = false;
   std::atomic<bool> stopped_{false};
   std::atomic<bool> stops_all_{false};
+  std::once_flag first_resident_;
+  std::atomic<bool> has_residents_{false};
 
   alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
   // Relaxed: activity orders them for whoever needs them exact.

@@ -59,6 +59,10 @@ Task* Worker::arrive_at_gather(int task_class, const Index* key, int flow, Handl
               std::numeric_limits<Index>::max(), count_inputs);
 }
 
+void Worker::reach_resident(Element& element, Intent intent) {
+  classes_->pool->reach_resident(element, intent);
+}
+
 void Worker::add_destination(int owner, const Handle& data) {
   if (destinations_.empty()) outgoing_ = data.share();
   destinations_.push_back(owner);

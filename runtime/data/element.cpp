@@ -83,8 +83,12 @@ bool close_if_free(Element& element) {
 // For an outdated element that nobody holds.
 void overwrite(Element& element, Datum& value) {
   data::bring_to_host(value);
-  data::drop_gpu_copies(element);
-  data::copy_entries(element.extent, value.host, element.host);
+  if (element.is_resident()) {
+    data::gpu_copies_of(element)->overwrite(element, value.host);
+  } else {
+    data::drop_gpu_copies(element);
+    data::copy_entries(element.extent, value.host, element.host);
+  }
   dismiss_stand_in(element);
   element.state.store(Datum::kept, std::memory_order_release);
 }

@@ -12,6 +12,8 @@ class GpuCopies {
   virtual void bring_to_host(detail::Datum& datum) noexcept = 0;
   /// For a datum that no task uses. Its value on the host may be left out of date.
   virtual void drop(detail::Datum& datum) noexcept = 0;
+  /// For a resident element that no task uses. `value` is on the host.
+  virtual void overwrite(detail::Element& element, const detail::Copy& value) noexcept = 0;
 
  protected:
   ~GpuCopies() = default;

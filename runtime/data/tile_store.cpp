@@ -1,12 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
+#include <numeric>
 
 #include <furl/detail/tile_store.hpp>
 #include <furl/error.hpp>
 
 #include "core/engine.hpp"
+#include "core/failure.hpp"
 #include "data/allocation.hpp"
 #include "data/temporary.hpp"
 
@@ -73,6 +76,31 @@ Index owned_entries(const Cyclic& cyclic, Index entries, Index tile) {
   return cyclic.owned_before(whole_tiles) * tile + (own_ragged_tile ? entries % tile : 0);
 }
 
+// Which of the rank's GPUs holds the memory. It is any if there is none to hold.
+int gpu_holding(const Context& context, std::span<std::byte> bytes, Index entry_bytes) {
+  const std::string given = fmt::format("the DeviceMemory given on rank {}", context.rank());
+  core::Devices* const devices = context.engine().devices();
+  if (devices == nullptr) throw Error(given + " needs a GPU, but that rank uses none");
+  if (bytes.empty()) return 0;
+  const std::optional<int> device = devices->cuda_device_at(bytes.data());
+  if (!device) throw Error(given + " is not memory from cudaMalloc");
+  if (devices->cuda_device_at(&bytes.back()) != device) {
+    throw Error(
+        fmt::format("{} ends before its {} entries do", given, std::ssize(bytes) / entry_bytes));
+  }
+  // CUDA's complex types are aligned to their whole size, unlike the standard's.
+  const Index alignment = std::gcd(entry_bytes, 16);
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignment != 0) {
+    throw Error(fmt::format("{} must be aligned to {} bytes", given, alignment));
+  }
+  std::vector<int> used;
+  for (int gpu = 0; gpu < devices->count(); ++gpu) {
+    if (used.emplace_back(devices->cuda_device(gpu)) == *device) return gpu;
+  }
+  throw Error(fmt::format("{} is on CUDA device {}, but that rank uses only {}; see cuda_device()",
+                          given, *device, fmt::join(used, ", ")));
+}
+
 }  // namespace
 
 // A run that is longer than the matrix is shortened, so that no product overflows.
@@ -95,7 +123,8 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
       mt(tiles_for(m, mb)),
       nt(tiles_for(n, nb)),
       entry_bytes_(entry_bytes),
-      rank_(context.rank()) {
+      rank_(context.rank()),
+      is_on_gpu_(memory && memory->is_on_gpu) {
   const std::string what = fmt::format("a matrix of {} x {}", m, n);
   context.engine().meet("making " + describe());
   if (spec_.owner && !memory) {
@@ -115,8 +144,14 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
     }
     elements_ = std::vector<Element>(static_cast<std::size_t>(share.tiles));
     const std::span bytes = memory ? memory->bytes : allocation_->bytes();
-    attach_tiles(bytes.data(), ld);
-    if (core::Devices* const devices = context.engine().devices()) pinning_ = devices->pin(bytes);
+    attach_tiles(bytes.data(), ld, is_on_gpu_ ? gpu_holding(context, bytes, entry_bytes) : no_gpu);
+    core::Devices* const devices = context.engine().devices();
+    if (devices == nullptr || is_on_gpu_) return;
+    if (memory && !bytes.empty() && devices->cuda_device_at(bytes.data())) {
+      throw Error(
+          fmt::format("the memory given on rank {} is a GPU's: pass it as DeviceMemory", rank_));
+    }
+    pinning_ = devices->pin(bytes);
   });
 }
 
@@ -156,6 +191,7 @@ TileStore::TileStore(const TileStore& whole, const Window& window)
       entry_bytes_(whole.entry_bytes_),
       rank_(whole.rank_),
       is_split_(whole.is_split_),
+      is_on_gpu_(whole.is_on_gpu_),
       local_mt_(mt) {
   elements_ = std::vector<Element>(is_split_ ? static_cast<std::size_t>(mt * nt)
                                              : static_cast<std::size_t>(find_share().tiles));
@@ -224,7 +260,7 @@ void TileStore::check_user_memory(const Share& share, std::size_t size_bytes, In
   }
 }
 
-void TileStore::attach_tiles(std::byte* memory, Index ld) {
+void TileStore::attach_tiles(std::byte* memory, Index ld, int gpu) {
   if (elements_.empty()) return;
   auto element = elements_.begin();
   Index packed_bytes = 0;
@@ -232,9 +268,9 @@ void TileStore::attach_tiles(std::byte* memory, Index ld) {
     const Extent extent = extent_of(i, j);
     if (spec_.layout == Layout::lapack) {
       const Index offset = rows_.owned_before(i) * mb + columns_.owned_before(j) * nb * ld;
-      element->attach(memory + offset * entry_bytes_, extent, ld);
+      element->attach(memory + offset * entry_bytes_, extent, ld, gpu);
     } else {
-      element->attach(memory + packed_bytes, extent, extent.rows);
+      element->attach(memory + packed_bytes, extent, extent.rows, gpu);
       packed_bytes += extent.bytes();
     }
     ++element;
@@ -245,12 +281,13 @@ void TileStore::borrow_tiles(const TileStore& whole, const Window& window) {
   const Index first_i = (window.row + whole.cut_rows_) / mb;
   const Index first_j = (window.column + whole.cut_columns_) / nb;
   for_each_local([&](Index i, Index j) {
-    const Copy& tile = whole.element(first_i + i, first_j + j).host;
+    const Element& source = whole.element(first_i + i, first_j + j);
+    const Copy& tile = source.memory();
     const Index row = window.row + first_row(i) - whole.first_row(first_i + i);
     const Index column = window.column + first_column(j) - whole.first_column(first_j + j);
     std::byte* const corner =
         static_cast<std::byte*>(tile.data) + (row + column * tile.ld) * entry_bytes_;
-    element(i, j).attach(corner, extent_of(i, j), tile.ld);
+    element(i, j).attach(corner, extent_of(i, j), tile.ld, source.resident_on);
   });
 }
 
@@ -281,6 +318,13 @@ void TileStore::refuse_remote(Index i, Index j) const {
                           rank_of(i, j), rank_));
 }
 
+void TileStore::refuse_on_gpu(Index i, Index j) {
+  throw Error(
+      fmt::format("tile ({}, {}) is in a GPU's memory, which tile() cannot show; use fill(), "
+                  "gather() or a graph",
+                  i, j));
+}
+
 std::string TileStore::describe() const {
   const Grid& grid = spec_.grid;
   std::string where = spec_.owner ? "its own distribution"
@@ -296,13 +340,24 @@ std::string TileStore::describe() const {
 
 void TileStore::gather_into(std::span<std::byte> whole) const {
   std::ranges::fill(whole, std::byte{0});
-  for_each_local([&](Index i, Index j) {
+  const auto copy_tile = [&](Index i, Index j) {
     const Element& tile = element(i, j);
-    std::byte* const corner = whole.data() + (first_row(i) + first_column(j) * m) * entry_bytes_;
-    data::copy_entries(tile.extent, tile.host, {.data = corner, .ld = m});
-  });
+    const Copy corner{whole.data() + (first_row(i) + first_column(j) * m) * entry_bytes_, m};
+    if (is_on_gpu_) return context_->engine().devices()->copy_now(tile, corner, false);
+    data::copy_entries(tile.extent, tile.host, corner);
+  };
+  const auto error = core::error_of([&] { for_each_local(copy_tile); });
   context_->engine().meet("gathering " + describe());
+  context_->engine().share_error(error);
   context_->engine().network().all_reduce(whole, core::Combine::bit_or);
+}
+
+void TileStore::replace_tile(Index i, Index j, const std::function<void(const Copy&)>& write) {
+  const Element& tile = element(i, j);
+  if (!is_on_gpu_) return write(tile.host);
+  const Handle entries = allocate(tile.extent);
+  write(entries->host);
+  context_->engine().devices()->copy_now(tile, entries->host, true);
 }
 
 }  // namespace furl::detail

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/pool.hpp"
+
 namespace furl::device {
 namespace {
 
@@ -16,7 +18,7 @@ bool may_claim(const Record& record, bool writes, bool on_host) {
 }  // namespace
 
 Directory::Directory(std::span<const Device> devices, data::HostMemory& host_memory,
-                     std::function<void(const std::string&)> on_failure)
+                     OnFailure on_failure)
     : host_memory_(host_memory), on_failure_(std::move(on_failure)) {
   for (const Device& device : devices) {
     sites_.push_back({&device, GpuMemory(device.pool, device.pool_bytes)});
@@ -77,6 +79,7 @@ Directory::Presence Directory::presence(int gpu, Uses uses) {
       (use.writes ? found.has_written : found.has_read) = true;
     } else {
       found.missing_bytes += Arena::rounded(use.datum->extent.bytes());
+      found.has_written |= use.writes && use.datum->resident_on == gpu;  // It must come back here.
     }
   }
   return found;
@@ -138,7 +141,7 @@ auto Directory::try_claim(int gpu, Uses uses, const core::Pool& pool)
   for (Record* const record : records) {
     Replica& replica = record->replicas[gpu];
     if (!replica.is_current()) fetch(replica);
-    lease.copies.push_back(replica.data);
+    lease.copies.push_back(replica.copy());
     if (replica.arrival) lease.arrivals.push_back(replica.arrival);
   }
   return lease;
@@ -179,10 +182,7 @@ void Directory::release_host(Uses uses) {
   for (const Use& use : uses) {
     Record& record = *find(*use.datum);
     --record.on_host.of(use.writes);
-    if (use.writes) {
-      record.host_version = ++record.version;
-      record.owner = no_gpu;
-    }
+    if (use.writes) record.note_write_on_host();
     tidy(record);
   }
 }
@@ -194,6 +194,7 @@ bool Directory::try_bring_to_host(Datum& datum) {
 }
 
 void Directory::make_due(Record& record) {
+  if (record.datum->is_resident()) return;
   if (record.is_home() || std::exchange(record.is_due_home, true)) return;
   sites_[record.owner].due_home.push_back(record.datum);
 }
@@ -215,7 +216,7 @@ void Directory::begin_drain(const core::Pool& pool) {
 bool Directory::try_end_drain_locked(const core::Pool& pool) {
   for (auto next = records_.begin(); next != records_.end();) {
     Record& record = (next++)->second;
-    if (record.pool != &pool && record.pool != nullptr) continue;
+    if ((record.pool != &pool && record.pool != nullptr) || record.datum->is_resident()) continue;
     if (record.is_claimed()) {
       record.pool = nullptr;
     } else if (record.transfers > 0 || !try_send_home(record)) {
@@ -224,15 +225,18 @@ bool Directory::try_end_drain_locked(const core::Pool& pool) {
       erase(record);
     }
   }
-  if (records_.empty()) {
-    for (Site& site : sites_) site.memory.is_tight = false;
-  }
+  relax_if_empty();
   return true;
+}
+
+void Directory::relax_if_empty() {
+  if (!records_.empty()) return;
+  for (Site& site : sites_) site.memory.is_tight = false;
 }
 
 bool Directory::try_end_drain(const core::Pool& pool) {
   const Access access(*this);
-  return try_end_drain_locked(pool);
+  return try_end_drain_locked(pool) && (!pool.has_residents() || try_restore_all(pool));
 }
 
 void Directory::add_to(Statistics& statistics) {

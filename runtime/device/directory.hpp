@@ -1,5 +1,6 @@
 // Keeps the copies of data on the host and the GPUs coherent, and moves one only when it must.
-// Claims are in directory.cpp, and copying is in transfers.cpp.
+// Claims are in directory.cpp, copying is in transfers.cpp, and the program's own memory on GPUs is
+// in residents.cpp.
 #pragma once
 
 #include <atomic>
@@ -30,15 +31,17 @@ struct Device {
   std::uint64_t peers = 0;  ///< A bit for each GPU from which it copies directly.
 };
 
-/// Any thread may call it, and one lock guards it. It drops no Handle and calls no body, so it may
-/// be entered under any other lock. No call waits, except those of GpuCopies and drain_now().
+/// Any thread may call it, and one lock guards it. It drops no task's Handle and calls no body, so
+/// it may be entered under any other lock. No call waits, except those of GpuCopies and those that
+/// say so.
 class Directory final : public data::GpuCopies {
  public:
   using Uses = std::span<const Use>;
 
   /// If a GPU fails, every value on the GPUs is given up, and `on_failure` is told first.
-  Directory(std::span<const Device> devices, data::HostMemory& host_memory,
-            std::function<void(const std::string&)> on_failure);
+  /// It returns the words for that failure.
+  using OnFailure = std::function<std::string(const std::string& reason)>;
+  Directory(std::span<const Device> devices, data::HostMemory& host_memory, OnFailure on_failure);
 
   /// What a task has on one GPU.
   struct Presence {
@@ -49,7 +52,7 @@ class Directory final : public data::GpuCopies {
   Presence presence(int gpu, Uses uses);
 
   struct Lease {
-    std::vector<std::byte*> copies;                ///< For each use.
+    std::vector<detail::Copy> copies;              ///< For each use.
     std::vector<std::shared_ptr<Event>> arrivals;  ///< The copies are valid after these.
   };
   struct Refusal {
@@ -75,7 +78,16 @@ class Directory final : public data::GpuCopies {
   void begin_drain(const core::Pool& pool);
   /// True once that is done and the pool's copies are gone.
   bool try_end_drain(const core::Pool& pool);
+  /// The same, and waits.
   void drain_now(const core::Pool& pool);
+
+  /// Must precede a pool's use of a resident element.
+  void visit(detail::Element& element, const core::Pool& pool);
+  /// Then, for a pool whose tasks make no claims, waits until the host has the value.
+  void lend_to_host(detail::Element& element, bool writes);
+  /// For an idle pool: waits until the residences have their values, and forgets the visits.
+  /// Returns the failure, if any, that came between.
+  std::optional<std::string> end_visits(const core::Pool& pool);
 
   /// Takes note of the transfers that have ended. True if any has.
   bool poll();
@@ -92,6 +104,7 @@ class Directory final : public data::GpuCopies {
 
   void bring_to_host(detail::Datum& datum) noexcept override;
   void drop(detail::Datum& datum) noexcept override;
+  void overwrite(detail::Element& element, const detail::Copy& value) noexcept override;
 
  private:
   class Access;
@@ -123,6 +136,13 @@ class Directory final : public data::GpuCopies {
   bool try_allocate_all(int gpu, std::span<Record* const> records);
   void make_due(Record& record);
   bool try_end_drain_locked(const core::Pool& pool);
+  void relax_if_empty();
+
+  // residents.cpp
+  void provide_host_memory(Record& record, data::HostMemory* memory);
+  /// True if the residence has the value. Otherwise that is being seen to.
+  bool try_restore(Record& record);
+  bool try_restore_all(const core::Pool& pool);
 
   // transfers.cpp
   void fetch(Replica& replica);
@@ -133,17 +153,18 @@ class Directory final : public data::GpuCopies {
   void start(std::deque<Transfer>& stream, Replica* from, Replica* to, F copy);
   void finish(const Transfer& transfer);
   bool poll_locked();
-  template <typename F>
-  void wait_until(F done) noexcept;
+  /// Takes the lock for each call of `done`.
+  void wait_until(const std::function<bool()>& done) noexcept;
   void recover();
 
   data::HostMemory& host_memory_;
-  std::function<void(const std::string&)> on_failure_;
+  OnFailure on_failure_;
 
   std::mutex lock_;
   std::vector<Site> sites_;
   std::unordered_map<detail::Datum*, Record> records_;
   std::optional<std::string> failure_;  ///< Met under the lock, and dealt with before it is let go.
+  std::string last_failure_;
   Statistics moved_;
   std::atomic<std::uint64_t> changes_{0};  // Relaxed: whoever acts on it takes the lock.
 };

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,7 +46,8 @@ class Launch : public CudaStream {
 };
 
 /// An open device. It outlives its events and launches. Calls make it the thread's current device,
-/// except those that a program's own thread makes: opening, sizing, pinning and closing.
+/// except those that a program's own thread makes: opening, sizing, pinning, closing, and those for
+/// its own memory.
 class Gpu {
  public:
   virtual ~Gpu() = default;
@@ -56,13 +58,21 @@ class Gpu {
   /// Lets copies from `peer` bypass the host, where the hardware can. True if so.
   virtual bool connect_to(Gpu& peer) = 0;
 
-  // Asynchronous if the host's memory is pinned. A device's copy is contiguous.
+  // Asynchronous if the host's memory is pinned.
   virtual std::unique_ptr<Event> copy_in(const detail::Extent& extent, const detail::Copy& host,
-                                         std::byte* to) = 0;
-  virtual std::unique_ptr<Event> copy_out(const detail::Extent& extent, std::byte* from,
+                                         const detail::Copy& to) = 0;
+  virtual std::unique_ptr<Event> copy_out(const detail::Extent& extent, const detail::Copy& from,
                                           const detail::Copy& host) = 0;
-  virtual std::unique_ptr<Event> copy_from(Gpu& peer, const std::byte* from, std::byte* to,
-                                           Index size_bytes) = 0;
+  virtual std::unique_ptr<Event> copy_from(Gpu& peer, const detail::Extent& extent,
+                                           const detail::Copy& from, const detail::Copy& to) = 0;
+
+  /// CUDA's number of the device, be it this one or not, whose memory that is.
+  virtual std::optional<int> ordinal_at(const void* address) = 0;
+  /// Waits for the legacy default stream, and so for every stream but the non-blocking ones.
+  virtual void wait_for_default_stream() = 0;
+  /// On that stream, and waits.
+  virtual void copy_now(const detail::Extent& extent, const detail::Copy& here,
+                        const detail::Copy& host, bool goes_in) = 0;
 
   /// Stream 0 takes precedence on the device. A stream has at most `launches_per_stream` at a time.
   virtual std::unique_ptr<Launch> launch(int stream) = 0;

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "core/engine.hpp"
+#include "core/failure.hpp"
 #include "core/worker_thread.hpp"
 #include "device/pinned_memory.hpp"
 #include "device/router.hpp"
@@ -39,7 +40,7 @@ class GpuEngine final : public core::Devices {
       : engine_(engine),
         devices_(std::move(devices)),
         pinned_(*devices_.front().gpu),
-        directory_(devices_, pinned_, [this](const std::string& why) { fail_pools(why); }),
+        directory_(devices_, pinned_, [this](const std::string& why) { return fail_pools(why); }),
         router_(engine, devices_, directory_),
         thread_([this] { drive(); }) {}
 
@@ -58,9 +59,32 @@ class GpuEngine final : public core::Devices {
   data::HostMemory& pinned_memory() override { return pinned_; }
   std::shared_ptr<void> pin(std::span<std::byte> bytes) override { return pinned_.pin(bytes); }
 
+  [[nodiscard]] int cuda_device(int gpu) const override { return devices_[gpu].info.ordinal; }
+
+  std::optional<int> cuda_device_at(const void* address) override {
+    return devices_.front().gpu->ordinal_at(address);
+  }
+
+  void copy_now(const detail::Element& element, const detail::Copy& host, bool to_gpu) override {
+    devices_[element.resident_on].gpu->copy_now(element.extent, element.on_gpu, host, to_gpu);
+  }
+
+  void wait_for_program() noexcept override {
+    const auto error = core::error_of([&] {
+      for (const Device& device : devices_) device.gpu->wait_for_default_stream();
+    });
+    if (error) directory_.give_up(*error);
+  }
+
+  void reach(Pool& pool, detail::Element& element, detail::Intent intent) override {
+    directory_.visit(element, pool);
+    if (pool.devices != nullptr || intent == detail::Intent::replace) return;
+    directory_.lend_to_host(element, intent == detail::Intent::write);
+  }
+
   void open(Pool& pool) override {
     const std::lock_guard lock(lock_);
-    pools_.push_back(&pool);
+    if (std::ranges::count(pools_, &pool) == 0) pools_.push_back(&pool);
   }
 
   void place(detail::TaskList tasks) override {
@@ -99,14 +123,15 @@ class GpuEngine final : public core::Devices {
     directory_.begin_drain(pool);
     add_errand(pool, pool.priority, [this, &pool] {
       if (!directory_.try_end_drain(pool)) return false;
-      forget(pool);
+      if (!pool.has_residents()) forget(pool);  // Those may yet be sent, or written from afar.
       return true;
     });
   }
 
   // A wrong graph may have run more tasks after it seemed done, and was drained.
-  void close(Pool& pool) override {
+  std::optional<std::string> close(Pool& pool) override {
     if (forget(pool) || pool.has_failed()) directory_.drain_now(pool);
+    return pool.has_residents() ? directory_.end_visits(pool) : std::nullopt;
   }
 
  private:
@@ -139,13 +164,13 @@ class GpuEngine final : public core::Devices {
     return std::erase(pools_, &pool) > 0;
   }
 
-  void fail_pools(const std::string& reason) {
+  std::string fail_pools(const std::string& reason) {
     const core::Network& network = engine_.network();
     const std::string rank = network.ranks() > 1 ? fmt::format(" of rank {}", network.rank()) : "";
+    std::string text = fmt::format("a GPU{} failed: {}", rank, reason);
     const std::lock_guard lock(lock_);
-    for (Pool* const pool : pools_) {
-      pool->fail({core::Failure::Kind::error, fmt::format("a GPU{} failed: {}", rank, reason)});
-    }
+    for (Pool* const pool : pools_) pool->fail({core::Failure::Kind::error, text});
+    return text;
   }
 
   // False when it is time to stop. Sets `is_new` if anything was handed over.

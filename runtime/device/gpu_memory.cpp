@@ -14,12 +14,14 @@ GpuMemory::GpuMemory(std::byte* pool, Index size_bytes) : size_bytes_(size_bytes
 bool GpuMemory::allocate(Replica& replica) {
   replica.data = arena_.take(bytes_of(replica));
   replica.version = 0;
+  replica.ld = std::max<Index>(replica.record->datum->extent.rows, 1);
   replica.last_use = ++clock_;
   if (replica.data == nullptr) is_tight = true;
   return replica.data != nullptr;
 }
 
 void GpuMemory::free(Replica& replica) {
+  if (replica.is_residence) return;
   unfile(replica);
   arena_.give_back(std::exchange(replica.data, nullptr), bytes_of(replica));
 }
@@ -31,17 +33,19 @@ void GpuMemory::unfile(const Replica& replica) {
 
 void GpuMemory::file(Replica& replica) {
   unfile(replica);
-  if (replica.data == nullptr || replica.users > 0) return;
+  if (replica.data == nullptr || replica.users > 0 || replica.is_residence) return;
   (replica.is_dirty() ? dirty_ : clean_).emplace(replica.last_use, &replica);
 }
 
 void GpuMemory::use(Replica& replica) {
+  if (replica.is_residence) return;
   unfile(replica);
   ++replica.users;
   ++users_;
 }
 
 void GpuMemory::stop_using(Replica& replica, bool as_task) {
+  if (replica.is_residence) return;
   --replica.users;
   --users_;
   if (as_task) replica.last_use = ++clock_;

@@ -10,6 +10,7 @@
 namespace furl::device {
 
 /// Copies that nobody uses are in one of two lists, clean or dirty, by the time of their last use.
+/// A residence is in neither, and is never freed.
 class GpuMemory {
  public:
   GpuMemory(std::byte* pool, Index size_bytes);

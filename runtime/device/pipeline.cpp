@@ -16,13 +16,11 @@ using detail::Task;
 constexpr int candidates = 8;
 
 std::vector<detail::Copy> copies_by_flow(Task& task, std::span<const Use> uses,
-                                         std::span<std::byte* const> copies) {
+                                         std::span<const detail::Copy> copies) {
   std::vector<detail::Copy> by_flow;
   for (const detail::Handle& slot : task.slots()) {
     detail::Copy& copy = by_flow.emplace_back();
-    if (!slot) continue;
-    copy.data = copies[std::ranges::find(uses, slot.get(), &Use::datum) - uses.begin()];
-    copy.ld = std::max<Index>(slot->extent.rows, 1);
+    if (slot) copy = copies[std::ranges::find(uses, slot.get(), &Use::datum) - uses.begin()];
   }
   return by_flow;
 }

@@ -17,7 +17,7 @@
 namespace furl::device {
 
 using Version = std::uint64_t;
-inline constexpr int no_gpu = -1;
+using detail::no_gpu;
 
 struct Record;
 
@@ -25,7 +25,9 @@ struct Record;
 struct Replica {
   Record* record = nullptr;
   int gpu = no_gpu;
-  std::byte* data = nullptr;       ///< Null if there is none.
+  std::byte* data = nullptr;  ///< Null if there is none.
+  Index ld = 1;
+  bool is_residence = false;       ///< The program's own memory, which is no part of the pool.
   Version version = 0;             ///< That it has, or will have after `arrival`.
   std::shared_ptr<Event> arrival;  ///< Set while it is being filled.
   int users = 0;                   ///< Tasks and transfers, which keep it from being evicted.
@@ -33,6 +35,7 @@ struct Replica {
 
   [[nodiscard]] bool is_current() const;
   [[nodiscard]] bool is_dirty() const;
+  [[nodiscard]] detail::Copy copy() const { return {data, ld}; }
 };
 
 struct Claims {
@@ -59,6 +62,17 @@ struct Record {
   int transfers = 0;
   bool is_coming_home = false;
   bool is_due_home = false;  ///< The program will want it, so write it back when the bus is free.
+
+  // For a resident element: see residents.cpp.
+  std::vector<const core::Pool*> visitors;
+  detail::Handle backing;  ///< Owns its memory on the host.
+  bool is_lost = false;    ///< A GPU has failed, so nothing may be copied to its residence.
+
+  Replica& residence() { return replicas[datum->resident_on]; }
+  void note_write_on_host() {
+    host_version = ++version;
+    owner = no_gpu;
+  }
 
   [[nodiscard]] bool is_home() const { return host_version == version; }
   [[nodiscard]] bool is_claimed() const { return on_host.excludes(true) || on_gpus.excludes(true); }

@@ -21,10 +21,17 @@ using detail::Task;
 // keeps its tasks longer, and so gets fewer.
 constexpr Index core_gflops = 32;
 
-Index bytes_of(std::span<const Use> uses) {
+// In that GPU's pool.
+Index bytes_of(std::span<const Use> uses, int gpu) {
   Index bytes = 0;
-  for (const Use& use : uses) bytes += Arena::rounded(use.datum->extent.bytes());
+  for (const Use& use : uses) {
+    if (use.datum->resident_on != gpu) bytes += Arena::rounded(use.datum->extent.bytes());
+  }
   return bytes;
+}
+
+bool has_resident(std::span<const Use> uses) {
+  return std::ranges::any_of(uses, [](const Use& use) { return use.datum->is_resident(); });
 }
 
 }  // namespace
@@ -55,6 +62,10 @@ void Router::route(Task* task) {
 void Router::place(Task* task) {
   if (!worker_.acquire(task)) return copiers_.forget(task);
   std::vector<Use> uses = uses_of(*task);
+  // NEW data must get its memory somewhere.
+  if (steps_of(*task).only_forwards && shared_uses_of(*task).size() == uses.size()) {
+    return finish(task);
+  }
   int gpu = no_gpu;
   try {
     gpu = choose_gpu(*task, uses);
@@ -69,13 +80,12 @@ void Router::place(Task* task) {
 int Router::choose_gpu(Task& task, std::span<const Use> uses) {
   const detail::Steps& steps = steps_of(task);
   if (steps.cuda_body == nullptr) return no_gpu;
-  const Index bytes = bytes_of(uses);
   std::vector<int> gpus;
   for (int gpu = 0; gpu < std::ssize(devices_); ++gpu) {
-    if (bytes <= devices_[gpu].pool_bytes) gpus.push_back(gpu);
+    if (bytes_of(uses, gpu) <= devices_[gpu].pool_bytes) gpus.push_back(gpu);
   }
   if (gpus.empty()) {
-    note_too_large(task, bytes);
+    note_too_large(task, bytes_of(uses, 0));
     return no_gpu;
   }
   const Index named = steps.device != nullptr ? steps.device(graph_of(task), task) : -1;
@@ -107,7 +117,8 @@ int Router::balance(Task& task, std::span<const Use> uses, std::span<const int> 
     candidates.push_back(
         {pipelines_[gpu].tasks(), devices_[gpu].info.peak_gflops, present.has_read});
   }
-  if (steps_of(task).cpu_body != nullptr && !engine_.configuration().gpu_only) {
+  if (steps_of(task).cpu_body != nullptr && !engine_.configuration().gpu_only &&
+      !has_resident(uses)) {
     // A task that cannot be split takes one core as long as one on each would take them all.
     const Index ahead = tasks_on_cores_.load(std::memory_order_relaxed);
     const Index cores = engine_.threads();
@@ -145,7 +156,8 @@ void Router::finish(Task* task) {
   const detail::Steps& steps = steps_of(*task);
   copiers_.forget(task);
   if (pool_of(*task).has_failed()) return worker_.abandon(task);
-  if (pool_of(*task).nest == nullptr) gpu_tasks_.fetch_add(1, std::memory_order_relaxed);
+  if (pool_of(*task).nest == nullptr && !steps.only_forwards)
+    gpu_tasks_.fetch_add(1, std::memory_order_relaxed);
   std::vector<detail::Datum*> stored;
   try {
     for (int flow = 0; steps.stores != nullptr && flow < std::ssize(task->slots()); ++flow) {

@@ -55,12 +55,12 @@ void Directory::fetch(Replica& replica) {
   replica.version = replica.record->version;
   if (source != nullptr) {
     start(site.incoming, source, &replica, [&] {
-      return gpu.copy_from(*sites_[source->gpu].device->gpu, source->data, replica.data,
-                           datum.extent.bytes());
+      return gpu.copy_from(*sites_[source->gpu].device->gpu, datum.extent, source->copy(),
+                           replica.copy());
     });
   } else if (datum.host.data != nullptr) {  // NEW data has no value to fetch.
     start(site.incoming, nullptr, &replica,
-          [&] { return gpu.copy_in(datum.extent, datum.host, replica.data); });
+          [&] { return gpu.copy_in(datum.extent, datum.host, replica.copy()); });
   }
 }
 
@@ -69,10 +69,10 @@ void Directory::send_home(Record& record) {
   if (record.is_coming_home) return;
   Site& site = sites_[record.owner];
   Replica& source = record.replicas[record.owner];
-  Datum& datum = *record.datum;
+  const Datum& datum = *record.datum;
   start(site.outgoing, &source, nullptr, [&] {
-    data::provide_memory(datum, &host_memory_);
-    return site.device->gpu->copy_out(datum.extent, source.data, datum.host);
+    provide_host_memory(record, &host_memory_);
+    return site.device->gpu->copy_out(datum.extent, source.copy(), datum.host);
   });
 }
 
@@ -90,6 +90,8 @@ void Directory::finish(const Transfer& transfer) {
   note_change();
   if (transfer.to != nullptr) {
     transfer.to->arrival.reset();
+    // The writer's copy may now be dropped without a write-back.
+    if (transfer.to->is_residence && transfer.to->is_current()) record.owner = transfer.to->gpu;
   } else {
     record.is_coming_home = false;
     record.host_version = std::max(record.host_version, transfer.version);
@@ -149,8 +151,7 @@ bool Directory::can_fetch(int gpu) {
 }
 
 // The caller may be the thread that would otherwise poll, so it does that itself.
-template <typename F>
-void Directory::wait_until(F done) noexcept {
+void Directory::wait_until(const std::function<bool()>& done) noexcept {
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(20))) {
     const Access access(*this);
     if (done() || (poll_locked() && done())) return;
@@ -189,7 +190,7 @@ void Directory::give_up(const std::string& reason) {
 // The host's copies count as current from here on, so that nothing waits for a GPU again. They are
 // not, but the pools have failed by the time that anybody can see them.
 void Directory::recover() {
-  on_failure_(*std::exchange(failure_, std::nullopt));
+  last_failure_ = on_failure_(*std::exchange(failure_, std::nullopt));
   for (Site& site : sites_) site.device->gpu->come_to_rest();
   for (Site& site : sites_) {
     for (const Transfer& transfer : std::exchange(site.incoming, {})) finish(transfer);
@@ -197,9 +198,11 @@ void Directory::recover() {
   }
   for (auto next = records_.begin(); next != records_.end();) {
     Record& record = (next++)->second;
-    data::provide_memory(*record.datum, nullptr);
-    record.host_version = ++record.version;
-    record.owner = no_gpu;
+    provide_host_memory(record, nullptr);
+    record.note_write_on_host();
+    // A residence keeps what it has, which is right if the tile was only read.
+    record.is_lost = record.datum->is_resident();
+    if (record.is_lost) record.residence().version = record.version;
     tidy(record);
   }
 }

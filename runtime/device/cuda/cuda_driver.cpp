@@ -90,22 +90,50 @@ class CudaGpu final : public Gpu {
     return can != 0;
   }
 
-  std::unique_ptr<Event> copy_in(const Extent& extent, const Copy& host, std::byte* to) override {
-    return copy(extent, host, {to, extent.rows}, cudaMemcpyHostToDevice, streams_->in.get());
+  std::unique_ptr<Event> copy_in(const Extent& extent, const Copy& host, const Copy& to) override {
+    return copy(extent, host, to, cudaMemcpyHostToDevice, streams_->in.get());
   }
 
-  std::unique_ptr<Event> copy_out(const Extent& extent, std::byte* from,
+  std::unique_ptr<Event> copy_out(const Extent& extent, const Copy& from,
                                   const Copy& host) override {
-    return copy(extent, {from, extent.rows}, host, cudaMemcpyDeviceToHost, streams_->out.get());
+    return copy(extent, from, host, cudaMemcpyDeviceToHost, streams_->out.get());
   }
 
-  std::unique_ptr<Event> copy_from(Gpu& peer, const std::byte* from, std::byte* to,
-                                   Index size_bytes) override {
+  std::unique_ptr<Event> copy_from(Gpu& peer, const Extent& extent, const Copy& from,
+                                   const Copy& to) override {
+    if (!is_one_piece(extent, from, to)) {
+      return copy(extent, from, to, cudaMemcpyDeviceToDevice, streams_->in.get());
+    }
     make_current();
-    check(cudaMemcpyPeerAsync(to, ordinal_, from, static_cast<CudaGpu&>(peer).ordinal_,
-                              static_cast<std::size_t>(size_bytes), streams_->in.get()),
+    check(cudaMemcpyPeerAsync(to.data, ordinal_, from.data, static_cast<CudaGpu&>(peer).ordinal_,
+                              static_cast<std::size_t>(extent.bytes()), streams_->in.get()),
           "cudaMemcpyPeerAsync");
     return streams_->events.record(streams_->in.get());
+  }
+
+  std::optional<int> ordinal_at(const void* address) override {
+    if (address == nullptr) return std::nullopt;
+    cudaPointerAttributes found{};
+    on_device(ordinal_, [&] {
+      check(cudaPointerGetAttributes(&found, address), "cudaPointerGetAttributes");
+    });
+    return found.type == cudaMemoryTypeDevice ? std::optional(found.device) : std::nullopt;
+  }
+
+  // The manual orders that stream after the others only for what is enqueued on it.
+  void wait_for_default_stream() override {
+    on_device(ordinal_, [&] {
+      const std::unique_ptr<Event> now = streams_->events.record(nullptr);
+      check(cudaEventSynchronize(Events::handle_of(*now)), "the program's work on a stream");
+    });
+  }
+
+  void copy_now(const Extent& extent, const Copy& here, const Copy& host, bool goes_in) override {
+    on_device(ordinal_, [&] {
+      enqueue_copy(extent, goes_in ? host : here, goes_in ? here : host,
+                   goes_in ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost, nullptr);
+      check(cudaStreamSynchronize(nullptr), "cudaStreamSynchronize");
+    });
   }
 
   std::unique_ptr<Launch> launch(int stream) override {

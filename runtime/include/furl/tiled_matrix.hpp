@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <furl/detail/tile_store.hpp>
+#include <furl/device_memory.hpp>
 #include <furl/matrix_spec.hpp>
 
 namespace furl {
@@ -27,6 +28,13 @@ class TiledMatrix : private detail::TileStore {
   TiledMatrix(Context& context, const MatrixSpec& spec, std::span<T> memory, Index ld = 0)
       : TileStore(context, spec, sizeof(T), UserMemory{std::as_writable_bytes(memory), ld}) {}
 
+  /// The same in the caller's memory on a GPU, where tasks use it in place. A graph waits for the
+  /// work on that GPU's default stream, and has left its results there when it ends. Collective.
+  TiledMatrix(Context& context, const MatrixSpec& spec, DeviceMemory<T> memory, Index ld = 0)
+      : TileStore(
+            context, spec, sizeof(T),
+            UserMemory{std::as_writable_bytes(std::span(memory.data, memory.size)), ld, true}) {}
+
   /// For Nested::split().
   TiledMatrix(const detail::Split& split, Context& context) : TileStore(split, context) {}
 
@@ -36,6 +44,8 @@ class TiledMatrix : private detail::TileStore {
 
   using TileStore::context;
   using TileStore::is_local;
+  /// Whether this rank's tiles are in DeviceMemory.
+  using TileStore::is_on_gpu;
   using TileStore::rank_of;
   /// The spec with every default filled in. A matrix made from a view's spec has whole tiles, each
   /// on the same rank as the view's tile of the same indices.
@@ -59,10 +69,10 @@ class TiledMatrix : private detail::TileStore {
     return TiledMatrix(*this, detail::Window{row, column, rows, columns});
   }
 
-  /// Throws unless this rank owns the tile.
-  [[nodiscard]] Tile<T> tile(Index i, Index j) { return detail::view<T>(&element(i, j)); }
+  /// Throws unless this rank owns the tile, and has it on the host.
+  [[nodiscard]] Tile<T> tile(Index i, Index j) { return detail::view<T>(&element_on_host(i, j)); }
   [[nodiscard]] Tile<const T> tile(Index i, Index j) const {
-    return detail::view<const T>(&element(i, j));
+    return detail::view<const T>(&element_on_host(i, j));
   }
 
   /// Calls `visit(i, j)` for each of this rank's tiles, column by column.
@@ -72,12 +82,14 @@ class TiledMatrix : private detail::TileStore {
   template <typename F>
   void fill(F value) {
     for_each_local([&](Index i, Index j) {
-      const Tile<T> local = tile(i, j);
-      for (Index column = 0; column < local.columns; ++column) {
-        for (Index row = 0; row < local.rows; ++row) {
-          local(row, column) = value(first_row(i) + row, first_column(j) + column);
+      replace_tile(i, j, [&](const detail::Copy& memory) {
+        const Tile<T> local = detail::view<T>(&element(i, j), memory);
+        for (Index column = 0; column < local.columns; ++column) {
+          for (Index row = 0; row < local.rows; ++row) {
+            local(row, column) = value(first_row(i) + row, first_column(j) + column);
+          }
         }
-      }
+      });
     });
   }
 

@@ -7,6 +7,7 @@
 #include "core/races.hpp"
 #include "core/stream.hpp"
 #include "runtime/entry.hpp"
+#include "runtime/host_memory.hpp"
 
 using namespace fake_gpu;
 
@@ -53,6 +54,22 @@ cudaError_t cudaMalloc(void** pointer, std::size_t size) {
   return runtime_call(__func__, [&] {
     void*& result = output(pointer);
     result = size == 0 ? nullptr : allocate(current_device(), size);
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return runtime_call(__func__, [&] {
+    cudaPointerAttributes& found = output(attributes) = {};
+    const Region byte{address_of(pointer), 1};
+    const auto allocation = allocation_at(byte.begin);
+    if (allocation && allocation->holds(byte)) {
+      found.type = cudaMemoryTypeDevice;
+      found.device = allocation->device();
+      found.devicePointer = const_cast<void*>(pointer);
+    } else {
+      found.type = is_pinned(byte) ? cudaMemoryTypeHost : cudaMemoryTypeUnregistered;
+      found.device = cudaInvalidDeviceId;
+    }
   });
 }
 

@@ -5,28 +5,11 @@
 #include <array>
 
 #include "each_on_gpu.jdf.hpp"
-#include "fake-gpu/control.hpp"
 #include "patches.jdf.hpp"
+#include "runtime/device/double.hpp"
 #include "runtime/device/support.hpp"
 
 namespace {
-
-/// Puts the double right again when a test ends.
-class Double {
- public:
-  Double() {
-    REQUIRE(control_ != nullptr);
-    control_->reset_counters();
-  }
-  ~Double() {
-    control_->repair();
-    control_->set_used_bytes(0);
-  }
-  const fake_gpu::Control* operator->() const { return control_; }
-
- private:
-  const fake_gpu::Control* control_ = fake_gpu::control();
-};
 
 Index live_objects(const fake_gpu::Counters& counters) {
   return counters.live_allocations + counters.live_host_allocations +

@@ -1,11 +1,12 @@
 gpu_graphs = []
-foreach name : ['churn', 'crowd', 'doubled', 'each_on_gpu', 'flood', 'hops', 'patches',
-                'regions', 'scratch', 'shared_parent', 'snapshot']
+foreach name : ['add_tiles', 'churn', 'crowd', 'doubled', 'each_on_gpu', 'flood', 'hops',
+                'on_cores', 'patches', 'regions', 'scratch', 'shared_parent', 'snapshot']
   gpu_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
 gpu_tests = executable('gpu_tests', gpu_graphs,
-  'double_test.cpp', 'engine_test.cpp', 'kernels.cu', 'pressure_test.cpp', 'support.cpp',
+  'double_test.cpp', 'engine_test.cpp', 'kernels.cu', 'pressure_test.cpp', 'resident_test.cpp',
+  'support.cpp',
   dependencies: [test_dep, furl_cuda_dep], link_language: 'cpp', override_options: quick_build)
 
 on_double = {'env': fake_gpu_env, 'depends': fake_gpu_libs, 'timeout': 150}
@@ -17,6 +18,9 @@ test('GPU engine without peer access', with_fake_gpu,
   suite: 'gpu', kwargs: on_double)
 test('GPU engine on unequal devices', with_fake_gpu,
   args: ['--devices', '2', '--multiprocessors', '4,1', gpu_tests, '[unequal]'],
+  suite: 'gpu', kwargs: on_double)
+test('GPU engine with a large pitch', with_fake_gpu,
+  args: ['--devices', '2', '--memory-bytes', '3000000000', gpu_tests, '[pitch]'],
   suite: 'gpu', kwargs: on_double)
 test('GPU engine with many graphs', with_fake_gpu, args: ['--delay-us', '0', gpu_tests, '[crowd]'],
   suite: 'gpu', kwargs: on_double)

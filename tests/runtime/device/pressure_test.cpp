@@ -96,7 +96,8 @@ TEST_CASE("random mixtures of settings give the sequential result", "[.][random]
           .period = up_to(4),
           .hop = toss(),
           .ordered = toss(),
-          .layout = toss() ? furl::Layout::tile : furl::Layout::lapack}
+          .layout = toss() ? furl::Layout::tile : furl::Layout::lapack,
+          .is_resident = toss()}
         .check(context);
   }
 }

@@ -1,8 +1,10 @@
 #include "runtime/device/support.hpp"
 
+#include <deque>
 #include <vector>
 
 #include "churn.jdf.hpp"
+#include "runtime/device/device_array.hpp"
 
 namespace {
 
@@ -47,8 +49,14 @@ void Churn::check(Context& context) const {
                               .tile_columns = tile_columns,
                               .grid{.columns = 1},
                               .layout = layout};
-  furl::TiledMatrix<double> matrix(context, spec);
-  furl::TiledMatrix<double> shifted(context, spec);
+  std::deque<DeviceArray<double>> arrays;
+  const auto make = [&](int gpu) {
+    if (!is_resident) return furl::TiledMatrix<double>(context, spec);
+    arrays.emplace_back(context, spec.rows * spec.columns, gpu);
+    return furl::TiledMatrix<double>(context, spec, arrays.back().memory(), spec.rows);
+  };
+  furl::TiledMatrix<double> matrix = make(0);
+  furl::TiledMatrix<double> shifted = make(context.gpus() - 1);
   matrix.fill(first_value);
   context.run(churn_graph(matrix, shifted, steps, period, hop, ordered));
 

@@ -24,6 +24,7 @@ struct Churn {
   bool hop = false;
   bool ordered = true;
   furl::Layout layout = furl::Layout::tile;
+  bool is_resident = false;  ///< The matrices lie in the memory of the first and the last GPU.
 
   static constexpr Index tile_rows = 40;
   static constexpr Index tile_columns = 32;

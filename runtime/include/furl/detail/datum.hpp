@@ -29,6 +29,8 @@ struct Copy {
   Index ld = 1;
 };
 
+inline constexpr int no_gpu = -1;
+
 struct Element;
 
 struct Datum {
@@ -45,7 +47,12 @@ struct Datum {
   /// Set, while GPUs may have copies. `host` may then be out of date, or absent.
   std::atomic<data::GpuCopies*> gpu_copies{nullptr};
   bool is_element = false;
+  /// The GPU of a resident element: one in the program's memory there. It has memory on the host
+  /// only while a graph needs that.
+  int resident_on = no_gpu;
   Element* home = nullptr;  ///< Set for good on a stand-in: see data/element.cpp.
+
+  [[nodiscard]] bool is_resident() const { return resident_on != no_gpu; }
 
   // Only a holder can add another along an edge, so a count of one cannot rise behind us.
   // Acquire pairs with the release in Handle::reset(): the others' reads end before our write.
@@ -106,13 +113,22 @@ class Handle {
 struct Element : Datum {
   /// Has the value while `outdated` is set. Guarded by the lock in data/element.cpp.
   Datum* stand_in = nullptr;
+  Copy on_gpu;  ///< Where a resident element is.
 
-  void attach(void* data, const Extent& size, Index ld) {
+  void attach(void* data, const Extent& size, Index ld, int gpu = no_gpu) {
     extent = size;
-    host = {.data = data, .ld = ld};
     is_element = true;
+    resident_on = gpu;
+    if (is_resident()) host.ld = size.rows;
+    (is_resident() ? on_gpu : host) = {.data = data, .ld = ld};
   }
+
+  /// Where its collection keeps it. The host and the GPUs share one space of addresses.
+  [[nodiscard]] const Copy& memory() const { return is_resident() ? on_gpu : host; }
 };
+
+/// What a task does with an element that it names.
+enum class Intent { read, write, replace };
 
 /// An uninitialised, contiguous datum that lives as long as it is held.
 Handle allocate(const Extent& extent);

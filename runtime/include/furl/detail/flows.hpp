@@ -38,9 +38,6 @@ inline Datum* make_writable(Handle& slot, Index& copies) {
   return slot.get();
 }
 
-/// `RW X [in_place] <- X task(i)`.
-inline Datum* write_in_place(Handle& slot) { return slot.get(); }
-
 /// `<- NEW`.
 inline Datum* fresh(Handle& slot, const Extent& extent) {
   slot = allocate(extent);

@@ -46,6 +46,8 @@ struct Steps {
   bool (*stores)(void*, const Task&, int flow);
   /// The CUDA body's `device` property.
   Index (*device)(void*, const Task&);
+  /// Whether its only body is empty, so that its data may stay wherever it is.
+  bool only_forwards;
 };
 
 /// Each function takes the graph's object first. A key is a task's parameters.

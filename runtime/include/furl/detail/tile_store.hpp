@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -91,6 +92,7 @@ class TileStore {
   struct UserMemory {
     std::span<std::byte> bytes;
     Index ld = 0;
+    bool is_on_gpu = false;
   };
 
   TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes,
@@ -107,6 +109,7 @@ class TileStore {
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const MatrixSpec& spec() const { return spec_; }
   [[nodiscard]] bool is_split() const { return is_split_; }
+  [[nodiscard]] bool is_on_gpu() const { return is_on_gpu_; }
   [[nodiscard]] bool is_aligned() const { return cut_rows_ == 0 && cut_columns_ == 0; }
 
   [[nodiscard]] Index first_row(Index i) const {
@@ -144,12 +147,19 @@ class TileStore {
     return elements_[rows_.owned_before(i) + columns_.owned_before(j) * local_mt_];
   }
 
+  [[nodiscard]] Element& element_on_host(Index i, Index j) const {
+    if (is_on_gpu_) refuse_on_gpu(i, j);
+    return element(i, j);
+  }
+
   [[nodiscard]] Extent extent_of(Index i, Index j) const {
     return {first_row(i + 1) - first_row(i), first_column(j + 1) - first_column(j), entry_bytes_};
   }
 
   [[nodiscard]] std::string describe() const;
   void gather_into(std::span<std::byte> whole) const;
+  /// Has `write` set all entries of a tile, in memory on the host.
+  void replace_tile(Index i, Index j, const std::function<void(const Copy&)>& write);
 
  private:
   /// This rank's part. Doubles, so that no size overflows before it is refused.
@@ -163,16 +173,18 @@ class TileStore {
   [[nodiscard]] MatrixSpec spec_of(const Window& window) const;
   Share find_share();
   void check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const;
-  void attach_tiles(std::byte* memory, Index ld);
+  void attach_tiles(std::byte* memory, Index ld, int gpu = no_gpu);
   void borrow_tiles(const TileStore& whole, const Window& window);
   [[nodiscard]] int ask_owner(Index i, Index j) const;
   [[nodiscard]] Element& listed_element(Index i, Index j) const;
   [[noreturn]] void refuse_outside(Index i, Index j) const;
   [[noreturn]] void refuse_remote(Index i, Index j) const;
+  [[noreturn]] static void refuse_on_gpu(Index i, Index j);
 
   Index entry_bytes_;
   int rank_;
   bool is_split_ = false;
+  bool is_on_gpu_ = false;
   Cyclic rows_;
   Cyclic columns_;
   Index local_mt_ = 0;

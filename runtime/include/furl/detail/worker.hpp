@@ -87,6 +87,20 @@ class Worker : public Scan {
   /// find the new values in the collection.
   bool suspend(Task& task) { return !write_backs_.empty() && send_write_backs(task); }
 
+  /// Every element that a task names passes through here first.
+  Element& reach(Element& element, Intent intent) {
+    if (element.is_resident()) [[unlikely]] {
+      reach_resident(element, intent);
+    }
+    return element;
+  }
+
+  /// `RW X [in_place] <- X task(i)`, which may write an element that its sender only read.
+  Datum* write_in_place(Handle& slot) {
+    if (slot && slot->is_element) reach(static_cast<Element&>(*slot), Intent::write);
+    return slot.get();
+  }
+
   Index hidden_copies = 0;
 
  protected:
@@ -159,6 +173,7 @@ class Worker : public Scan {
   }
 
   [[noreturn]] static void refuse_surplus(const TaskClass& type, const Index* key, int flow);
+  void reach_resident(Element& element, Intent intent);
   void add_destination(int owner, const Handle& data);
   void send_to_destinations(const Task& task, int flow);
   bool send_write_backs(Task& task);
