@@ -24,8 +24,10 @@ fake_cudart = shared_library('cudart',
 fake_cublas = shared_library('cublas', 'math/cublas_handle.cpp', 'math/cublas_routines.cpp',
   soversion: '13', link_with: fake_cudart, dependencies: [fake_gpu_deps, fake_gpu_blas_dep],
   kwargs: fake_gpu_common)
-fake_cusolver = shared_library('cusolver', 'math/cusolver_handle.cpp', 'math/cusolver_potrf.cpp',
-  soversion: '12', link_with: fake_cudart, dependencies: [fake_gpu_deps, fake_gpu_blas_dep],
+fake_cusolver = shared_library('cusolver',
+  'math/cusolver_factors.cpp', 'math/cusolver_handle.cpp', 'math/cusolver_potrf.cpp',
+  soversion: '12', link_with: fake_cudart,
+  dependencies: [fake_gpu_deps, fake_gpu_blas_dep, dependency('lapacke', include_type: 'system')],
   kwargs: fake_gpu_common)
 
 fake_gpu_libs = [fake_cudart, fake_cublas, fake_cusolver]

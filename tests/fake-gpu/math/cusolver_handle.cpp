@@ -1,5 +1,9 @@
 #include "math/cusolver_handle.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
 #include "core/handles.hpp"
 #include "core/settings.hpp"
 
@@ -87,4 +91,28 @@ cusolverStatus_t cusolverDnCreateParams(cusolverDnParams_t* params) {
 cusolverStatus_t cusolverDnDestroyParams(cusolverDnParams_t params) {
   return solver_call(__func__, WhenRuined::succeeds,
                      [&] { all_params().remove(params).counted.count_destroyed(); });
+}
+
+int fake_gpu::workspace_size(std::int64_t m, std::int64_t n, std::int64_t lda) {
+  require(m >= 0 && n >= 0 && lda >= std::max<std::int64_t>(m, 1), "A is {} by {} and lda is {}", m,
+          n, lda);
+  if (std::max(n, lda) > std::numeric_limits<int>::max() / 2) {
+    throw Refusal{cudaErrorNotSupported, "A is too large for the host's BLAS"};
+  }
+  return static_cast<int>(n) + 32;
+}
+
+void fake_gpu::use_workspace(Routine& routine, void* workspace, std::size_t given_bytes,
+                             std::size_t needed_bytes, std::size_t alignment) {
+  require(given_bytes >= needed_bytes, "the workspace has {} bytes, and bufferSize asks for {}",
+          given_bytes, needed_bytes);
+  routine.scribbles_on({address_of(workspace), given_bytes}, alignment);
+}
+
+void fake_gpu::use_host_workspace(cusolverDnParams_t params, void* workspace,
+                                  std::size_t given_bytes) {
+  check_params(params);
+  require(given_bytes >= host_workspace_bytes, "the host workspace is smaller than bufferSize's");
+  Routine::require_on_host("the host workspace", workspace);
+  std::memset(workspace, poison_byte, given_bytes);
 }

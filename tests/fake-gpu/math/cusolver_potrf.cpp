@@ -1,7 +1,4 @@
 // potrf in cuSOLVER's two interfaces.
-#include <cstring>
-#include <limits>
-
 #include "math/cholesky.hpp"
 #include "math/cusolver_handle.hpp"
 
@@ -9,25 +6,16 @@ using namespace fake_gpu;
 
 namespace {
 
-constexpr std::size_t host_workspace_bytes = 64;
-
-/// In elements. It is never 0 and it grows with n, so that a guessed or stale size is caught.
 int workspace_size(cublasFillMode_t uplo, std::int64_t n, std::int64_t lda) {
   to_cblas(uplo);
-  require(n >= 0 && lda >= std::max<std::int64_t>(n, 1), "n is {} and lda is {}", n, lda);
-  if (lda > std::numeric_limits<int>::max() / 2) {
-    throw Refusal{cudaErrorNotSupported, "lda is too large for the host's BLAS"};
-  }
-  return static_cast<int>(n) + 32;
+  return fake_gpu::workspace_size(n, n, lda);
 }
 
 template <typename T>
 void potrf(Routine& routine, cublasFillMode_t uplo, std::int64_t n, T* a, std::int64_t lda,
            void* workspace, std::size_t workspace_bytes, int* info) {
-  const std::size_t needed_bytes = workspace_size(uplo, n, lda) * sizeof(T);
-  require(workspace_bytes >= needed_bytes, "the workspace has {} bytes, and bufferSize asks for {}",
-          workspace_bytes, needed_bytes);
-  routine.scribbles_on({address_of(workspace), workspace_bytes}, alignof(T));
+  use_workspace(routine, workspace, workspace_bytes, workspace_size(uplo, n, lda) * sizeof(T),
+                alignof(T));
   a = routine.writes<T>({"A", a, n, n, lda, triangle(uplo)});
   info = routine.writes<int>({"devInfo", info, 1, 1, 1});
   routine.enqueue([=, uplo = to_cblas(uplo)] {
@@ -89,10 +77,7 @@ cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t 
                                   std::size_t device_bytes, void* on_host, std::size_t host_bytes,
                                   int* info) {
   return solver_routine(__func__, handle, [&](Routine& routine) {
-    check_params(params);
-    require(host_bytes >= host_workspace_bytes, "the host workspace is smaller than bufferSize's");
-    Routine::require_on_host("the host workspace", on_host);
-    std::memset(on_host, poison_byte, host_bytes);
+    use_host_workspace(params, on_host, host_bytes);
     with_type(type, compute_type, [&]<typename T>(T) {
       potrf(routine, uplo, n, static_cast<T*>(a), lda, on_device, device_bytes, info);
     });
