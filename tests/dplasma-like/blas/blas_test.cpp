@@ -19,16 +19,15 @@ const BlasPrecision& in_double_complex() { return blas_precisions[3]; }
 constexpr BlasSizes wide{14, 13, 15};
 constexpr BlasSizes few_columns{14, 1, 15};
 constexpr BlasSizes few_rows{3, 13, 15};
+constexpr std::array shapes{wide, few_columns, few_rows};
 
-TEST_CASE("the BLAS take every option", "[blas][anywhere]") {
+TEST_CASE("the BLAS take every option", "[blas][anywhere][alone]") {
   check_calls(in_double_complex(), every_call(), wide, in_tiles_of(4));
 }
 
 TEST_CASE("the BLAS work in every precision, on wide and narrow results", "[blas][anywhere]") {
-  for (const BlasPrecision& precision : blas_precisions) {
-    for (const BlasSizes sizes : {wide, few_columns, few_rows}) {
-      check_calls(precision, some_calls(), sizes, in_tiles_of(4));
-    }
+  for (std::size_t i = 0; i < blas_precisions.size(); ++i) {
+    check_calls(blas_precisions[i], some_calls(), shapes[i % shapes.size()], in_tiles_of(6));
   }
 }
 
@@ -40,13 +39,13 @@ TEST_CASE("the BLAS take every option in every precision and shape", "[.][full][
   }
 }
 
-TEST_CASE("the BLAS take sizes of 0 and 1", "[blas][anywhere]") {
-  for (const BlasSizes sizes : {BlasSizes{0, 5, 5}, {5, 0, 5}, {6, 5, 0}, {1, 1, 1}}) {
+TEST_CASE("the BLAS take sizes of 0 and 1 and a single tile", "[blas][anywhere]") {
+  for (const BlasSizes sizes : {BlasSizes{0, 5, 5}, {5, 0, 5}, {4, 3, 0}, {1, 1, 1}}) {
     check_calls(in_double_complex(), some_calls(), sizes, in_tiles_of(4));
   }
 }
 
-TEST_CASE("the BLAS do not read what a factor of 0 multiplies", "[blas][anywhere]") {
+TEST_CASE("the BLAS do not read what a factor of 0 multiplies", "[blas][anywhere][alone]") {
   for (const auto& [alpha, beta] : {std::pair{0, 0}, {0, 1}, {0, 2}, {2, 0}, {1, 1}}) {
     std::vector<BlasCall> calls = some_calls();
     for (BlasCall& call : calls) {
@@ -58,14 +57,26 @@ TEST_CASE("the BLAS do not read what a factor of 0 multiplies", "[blas][anywhere
   }
 }
 
-TEST_CASE("each operand of the BLAS may have a distribution of its own", "[blas][anywhere]") {
+// Each combination of distributions gets every `stride`th pair of a call and a shape.
+void check_on_distributions(std::size_t stride) {
   const std::vector<MatrixSpec> specs = distributions(3);
+  const std::vector<BlasCall> calls = some_calls();
   for (std::size_t i = 0; i < specs.size(); ++i) {
     CAPTURE(i);
     const BlasSetting setting{
         {specs[i], specs[(i + 1) % specs.size()], specs[(i + 2) % specs.size()]}};
-    check_calls(in_double(), some_calls(), std::array{wide, few_columns, few_rows}[i % 3], setting);
+    for (std::size_t pair = i % stride; pair < calls.size() * shapes.size(); pair += stride) {
+      check_calls(in_double(), {calls[pair % calls.size()]}, shapes[pair / calls.size()], setting);
+    }
   }
+}
+
+TEST_CASE("each operand of the BLAS may have a distribution of its own", "[blas][anywhere]") {
+  check_on_distributions(7);
+}
+
+TEST_CASE("each of the BLAS works on every distribution", "[.][full][blas]") {
+  check_on_distributions(1);
 }
 
 TEST_CASE("the BLAS work on views, and leave the entries around them", "[blas][anywhere]") {
@@ -104,7 +115,8 @@ void check_on_hard_matrices(const BlasPrecision& precision,
   }
 }
 
-TEST_CASE("the BLAS pass on LAPACK's hard matrices in single precision", "[blas][anywhere]") {
+TEST_CASE("the BLAS pass on LAPACK's hard matrices in single precision",
+          "[blas][anywhere][alone]") {
   check_on_hard_matrices(blas_precisions[0], hard_positive_definite_matrices<float>(7));
 }
 
@@ -162,12 +174,12 @@ TEST_CASE("the BLAS split their tasks", "[blas][split]") {
     check_calls(in_double_complex(), {call}, wide, in_tiles_of(8, context));
     CHECK(total(context, &Statistics::nested_tasks) > before);
   }
-  check_calls(in_double(), some_calls(), few_columns, in_tiles_of(8, context));
 }
 
 TEST_CASE("split tasks of the BLAS take every option", "[blas][split][alone]") {
   Context context({.threads = 2, .gpus = 0, .inner_tile = 3, .splitting = Splitting::always});
   check_calls(in_double_complex(), every_call(), wide, in_tiles_of(8, context));
+  check_calls(in_double(), some_calls(), few_columns, in_tiles_of(8, context));
 }
 
 TEST_CASE("GPUs run every task of the BLAS that computes", "[.][gpu][alone]") {

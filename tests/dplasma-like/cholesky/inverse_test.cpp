@@ -92,7 +92,8 @@ void check_all(Uplo uplo, Index n, const Place& place = {}) {
 
 TEMPLATE_LIST_TEST_CASE("trtri, lauum and potri work with ragged tiles", "[cholesky][anywhere]",
                         Scalars) {
-  for (const Uplo uplo : {Uplo::lower, Uplo::upper}) check_all<TestType>(uplo, 21);
+  for (const Uplo uplo : {Uplo::lower, Uplo::upper})
+    check_all<TestType>(uplo, 27, {{.tile_rows = 6}});
 }
 
 TEST_CASE("trtri, lauum and potri take orders 0 and 1 and two tiles", "[cholesky][anywhere]") {
