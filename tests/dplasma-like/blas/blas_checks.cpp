@@ -188,7 +188,7 @@ Dense result_of(const BlasPrecision& precision, const BlasCall& call, const Blas
   CHECK(setting.context->statistics().hidden_copies == copies);
   if (!is_rank_update(call.routine)) return result;
   CHECK(result == with_other_triangle(result, call.uplo, 4096));
-  const Dense whole = mirrored(call, result);
+  Dense whole = mirrored(call, result);
   // So a Hermitian diagonal is real.
   CHECK(triangle_of(whole, call.uplo) == triangle_of(result, call.uplo));
   return whole;
