@@ -1,2 +1,1 @@
-la_sources += files()
-la_graphs += files()
+la_sources += files('mixed.cpp')

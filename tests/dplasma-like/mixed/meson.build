@@ -1,1 +1,1 @@
-la_test_sources += files()
+la_test_sources += files('mixed_test.cpp')

@@ -1,4 +1,5 @@
-// Norms, copies, sums and generators. types.hpp has the rules for all arguments.
+// Norms, copies, sums and generators. types.hpp has the rules for all arguments, except that these
+// routines take any tiles: only sizes must agree.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +22,7 @@ template <Scalar T>
 [[nodiscard]] Real<T> lantr(Context& context, Norm norm, Uplo uplo, Diag diag,
                             const TiledMatrix<T>& a);
 
-/// B = A. Only their sizes must agree, so this also moves a matrix to other tiles, another grid or
-/// another layout.
+/// B = A, which also moves a matrix to other tiles, another grid or another layout.
 template <Scalar T>
 void lacpy(Context& context, Part part, const TiledMatrix<T>& a, TiledMatrix<T>& b);
 

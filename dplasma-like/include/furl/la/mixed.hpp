@@ -9,7 +9,7 @@ namespace furl::la {
 /// Why a system was solved in double precision after all.
 enum class Fallback {
   none,
-  overflow,              ///< An entry does not fit in single precision.
+  overflow,              ///< `a` overflows single precision, or `a` or `b` is not finite.
   factorisation_failed,  ///< In single precision.
   stalled,               ///< The refinement did not converge.
 };
@@ -21,6 +21,7 @@ struct RefinementStatus : FactorStatus {
 };
 
 /// Sets `x` to the solution of A X = B. `a` is unchanged, unless a fallback left its factors there.
+/// If `info` is not 0, `x` holds no solution.
 template <Scalar T>
 [[nodiscard]] RefinementStatus gesv_mixed(Context& context, TiledMatrix<T>& a,
                                           const TiledMatrix<T>& b, TiledMatrix<T>& x);
