@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include <furl/la/qr.hpp>
+
+#include "algorithms/qr/multiplier.hpp"
+#include "algorithms/qr/options.hpp"
+#include "geqrf.jdf.hpp"
+#include "unmqr.jdf.hpp"
+
+namespace furl::la {
+
+template <Scalar T>
+struct Reflectors<T>::Parts {
+  Parts(const View<T>& a, Index chains, Index inner_block)
+      : is_lq(a.is_transposed),
+        rows(a.matrix().m),
+        columns(a.matrix().n),
+        tile(a.nb),
+        tree{a.mt, chains},
+        heads(a, 0, chains, inner_block),
+        victims(a, 1, a.mt, inner_block) {}
+
+  bool is_lq;
+  Index rows;
+  Index columns;
+  Index tile;
+  ReductionTree tree;
+  TFactors<T> heads;
+  TFactors<T> victims;
+};
+
+namespace {
+
+using qr::Kind;
+
+// What all ranks have together.
+struct Machine {
+  explicit Machine(Context& context) {
+    std::array<Index, 2> counts{context.threads(), context.gpus()};
+    context.all_reduce(counts, Reduction::sum);
+    workers = counts[0];
+    has_gpus = counts[1] > 0;
+  }
+
+  Index workers;
+  bool has_gpus;
+};
+
+// Eliminating a square is faster than eliminating a triangle, so there are as few chains as keep
+// the ranks' tiles apart and the workers busy. A chain has a task ready in each tile column. Only a
+// single chain lets the panels overlap.
+Index chains_for(Tree tree, Index mt, Index nt, Index period, Index workers) {
+  if (tree == Tree::flat) return 1;
+  Index chains = tree == Tree::binary ? mt : period;
+  const auto ready_tasks = [&] { return chains == 1 ? nt * (nt + 1) / 2 : chains * nt; };
+  while (workers > 1 && ready_tasks() < 2 * workers && 4 * chains <= mt) chains *= 2;
+  return std::clamp<Index>(std::min(chains, mt), 1, most_chains);
+}
+
+// An update has inner block / (4 tile) more flops than it would without blocks, but the block is
+// the inner dimension of its products, and a GPU needs a larger one than a core does. On Zen 3,
+// with tiles of 400 to 800, blocks from 64 to 128 all give tsmqr about 0.85 of gemm's rate.
+Index inner_block_for(Index tile, bool has_gpus) {
+  const Index wanted =
+      has_gpus ? std::max<Index>(tile / 4, 256) : std::clamp<Index>(tile / 5 + 1, 48, 128);
+  const Index blocks = (tile + wanted - 1) / wanted;
+  return ((tile + blocks - 1) / blocks + 7) / 8 * 8;
+}
+
+template <Scalar T>
+Reflectors<T> factor(Context& context, std::string_view routine, Kind kind, TiledMatrix<T>& a,
+                     const QrOptions& options) {
+  check_arguments(context, routine, {}, {{"a", a}}, [&](const Require& require) {
+    qr::check_factorisation(require, {"a", a}, options);
+  });
+  const Machine machine(context);
+  const auto run = [&](TiledMatrix<T>& matrix) {
+    const View<T> view = qr::view_for(kind, matrix);
+    const auto parts = std::make_shared<typename Reflectors<T>::Parts>(
+        view, chains_for(options.tree, view.mt, view.nt, qr::period_of(view), machine.workers),
+        options.inner_block > 0 ? options.inner_block : inner_block_for(a.nb, machine.has_gpus));
+    context.run(GeqrfGraph<T>(view, parts->tree, parts->heads, parts->victims,
+                              {Op::adjoint, parts->is_lq, parts->is_lq}));
+    return Reflectors<T>(parts);
+  };
+  return on_aligned(run, a);
+}
+
+template <Scalar T>
+struct TileFormat {
+  const Reflectors<T>& reflectors;
+
+  void check(const Require& require, const View<T>& a) const {
+    const auto& parts = reflectors.parts();
+    const TiledMatrix<T>& matrix = a.matrix();
+    require.that(&parts.heads.context() == &a.context(),
+                 "the reflectors belong to another context");
+    require.that(parts.is_lq == a.is_transposed,
+                 parts.is_lq ? "the reflectors must come from geqrf, but are gelqf's"
+                             : "the reflectors must come from gelqf, but are geqrf's");
+    require.that(parts.rows == matrix.m && parts.columns == matrix.n && parts.tile == a.nb,
+                 fmt::format("the reflectors belong to a matrix of {} x {} with tiles of {}, but a "
+                             "is {} x {} with tiles of {}",
+                             parts.rows, parts.columns, parts.tile, matrix.m, matrix.n, a.nb));
+    require.that(parts.heads.lies_with(a) && parts.victims.lies_with(a),
+                 "the reflectors belong to a matrix with another distribution than a's");
+  }
+
+  void run(const View<T>& a, const View<T>& c, qr::Reflection how, bool skips) const {
+    const auto& parts = reflectors.parts();
+    a.context().run(UnmqrGraph<T>(a, parts.tree, parts.heads, parts.victims, c, how, skips));
+  }
+};
+
+template <Scalar T>
+using Multiplier = qr::Multiplier<T, TileFormat<T>>;
+
+}  // namespace
+
+template <Scalar T>
+Reflectors<T> geqrf(Context& context, TiledMatrix<T>& a, const QrOptions& options) {
+  return factor(context, "geqrf", Kind::qr, a, options);
+}
+
+template <Scalar T>
+Reflectors<T> gelqf(Context& context, TiledMatrix<T>& a, const QrOptions& options) {
+  return factor(context, "gelqf", Kind::lq, a, options);
+}
+
+template <Scalar T>
+void unmqr(Context& context, Side side, Op op, const TiledMatrix<T>& a,
+           const Reflectors<T>& reflectors, TiledMatrix<T>& c) {
+  Multiplier<T>{context, "unmqr", Kind::qr, a, {reflectors}}.multiply(side, op, c);
+}
+
+template <Scalar T>
+void unmlq(Context& context, Side side, Op op, const TiledMatrix<T>& a,
+           const Reflectors<T>& reflectors, TiledMatrix<T>& c) {
+  Multiplier<T>{context, "unmlq", Kind::lq, a, {reflectors}}.multiply(side, op, c);
+}
+
+template <Scalar T>
+void ungqr(Context& context, const TiledMatrix<T>& a, const Reflectors<T>& reflectors,
+           TiledMatrix<T>& q) {
+  Multiplier<T>{context, "ungqr", Kind::qr, a, {reflectors}}.generate(q);
+}
+
+template <Scalar T>
+void unglq(Context& context, const TiledMatrix<T>& a, const Reflectors<T>& reflectors,
+           TiledMatrix<T>& q) {
+  Multiplier<T>{context, "unglq", Kind::lq, a, {reflectors}}.generate(q);
+}
+
+#define FURL_INSTANTIATE(T)                                                                    \
+  template Reflectors<T> geqrf(Context&, TiledMatrix<T>&, const QrOptions&);                   \
+  template Reflectors<T> gelqf(Context&, TiledMatrix<T>&, const QrOptions&);                   \
+  template void unmqr(Context&, Side, Op, const TiledMatrix<T>&, const Reflectors<T>&,         \
+                      TiledMatrix<T>&);                                                        \
+  template void unmlq(Context&, Side, Op, const TiledMatrix<T>&, const Reflectors<T>&,         \
+                      TiledMatrix<T>&);                                                        \
+  template void ungqr(Context&, const TiledMatrix<T>&, const Reflectors<T>&, TiledMatrix<T>&); \
+  template void unglq(Context&, const TiledMatrix<T>&, const Reflectors<T>&, TiledMatrix<T>&);
+FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
+
+}  // namespace furl::la

@@ -1,0 +1,260 @@
+#include "kernels/qr.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "kernels/lapacke.hpp"
+#include "kernels/qr_oriented.hpp"
+
+namespace furl::la::qr {
+namespace {
+
+using vendor::ld;
+using vendor::narrow;
+
+// The reflectors of one strip, and the rows of `low` in which their vectors can be nonzero.
+struct InnerBlock {
+  template <typename T>
+  InnerBlock(Shape kind, Index first_column, Oriented<T> strip)
+      : shape(kind),
+        first(first_column),
+        row(shape == Shape::head ? first : 0),
+        rows(shape == Shape::triangle ? std::min(first + strip.columns(), strip.rows())
+                                      : strip.rows() - row),
+        width(shape == Shape::head ? std::min(strip.columns(), rows) : strip.columns()) {}
+
+  Shape shape;
+  Index first;
+  Index row;
+  Index rows;
+  Index width;  // Not positive to the right of a wide head's diagonal.
+};
+
+// The vectors with their ones and zeros written out. That copy is cheaper than trmm is.
+template <Scalar T>
+Oriented<T> written_out(auto& where, const InnerBlock& inner, Oriented<const T> strip,
+                        Oriented<T> space) {
+  const Oriented<T> v = space.block(0, 0, inner.rows, inner.width);
+  copy(where, Part::all, strip.block(inner.row, 0, inner.rows, inner.width), v);
+  if (inner.shape == Shape::head) clear(where, Part::upper, 1, v);
+  const Index under = inner.first + 1;
+  if (inner.shape == Shape::triangle && under < inner.rows) {
+    clear(where, Part::lower, 0, v.rows_from(under, inner.rows - under));
+  }
+  return v;
+}
+
+// Multiplies `top`, if there is one, and `low` by op(H), whose vectors are the identity above `v`.
+template <Scalar T>
+void reflect(auto& where, Op op, Oriented<const T> v, ConstTile<T> t, Oriented<T> top,
+             Oriented<T> low, Oriented<T> w) {
+  if (top.stored) copy(where, Part::all, top, w);
+  multiply(where, 1, v.adjoint(), low, top.stored ? 1 : 0, w);
+  multiply_triangle(where, op, t, w);
+  if (top.stored) add(where, Part::all, -1, w, 1, top);
+  multiply(where, -1, v, w, 1, low);
+}
+
+// Applies the strips of `v`, the first of which begins at column `first` of its tile.
+template <Scalar T>
+void apply_strips(auto& where, Op op, Shape shape, Index first, Oriented<const T> v, ConstTile<T> t,
+                  Oriented<T> top, Oriented<T> low) {
+  const Workspace<T> w(where, t.rows, low.columns(), low.is_adjoint);
+  const Workspace<T> space(where, shape == Shape::square ? 1 : v.rows(), t.rows, v.is_adjoint);
+  const Index strips = (v.columns() + t.rows - 1) / t.rows;
+  for (Index step = 0; step < strips; ++step) {
+    const Index column = (op == Op::none ? strips - 1 - step : step) * t.rows;
+    const auto strip = v.columns_from(column, std::min(t.rows, v.columns() - column));
+    const InnerBlock inner(shape, first + column, strip);
+    if (inner.width <= 0) continue;
+    reflect<T>(where, op,
+               shape == Shape::square ? strip : written_out(where, inner, strip, space).read_only(),
+               block(t, 0, column, inner.width, inner.width),
+               top.rows_from(inner.first, inner.width), low.rows_from(inner.row, inner.rows),
+               w.rows_from(0, inner.width));
+  }
+}
+
+// Completes the T of two blocks, the first of order `half`, given V1^H V2 between their own.
+template <Scalar T>
+void join(Tile<T> t, Index half) {
+  const Index rest = t.columns - half;
+  const Tile<T> corner = block(t, 0, half, half, rest);
+  blas::trmm<T>(host, Side::left, Uplo::upper, Op::none, Diag::non_unit, -1,
+                block(t, 0, 0, half, half), corner);
+  blas::trmm<T>(host, Side::right, Uplo::upper, Op::none, Diag::non_unit, 1,
+                block(t, half, half, rest, rest), corner);
+}
+
+// Factors the triangle `r` above `b`. It recurses as in Elmroth and Gustavson's QR, because
+// LAPACK's tpqrt2 works a column at a time.
+template <Scalar T>
+void factor_stacked(Tile<T> r, Tile<T> b, Tile<T> t) {
+  constexpr Index narrowest = 8;
+  if (b.columns <= narrowest) {
+    FURL_LAPACKE(T, tpqrt2)
+    (LAPACK_COL_MAJOR, narrow(b.rows), narrow(b.columns), 0, r.data, ld(r), b.data, ld(b), t.data,
+     ld(t));
+    return;
+  }
+  const Index half = (b.columns / narrowest + 1) / 2 * narrowest;
+  const Index rest = b.columns - half;
+  const Oriented<T> left{block(b, 0, 0, b.rows, half)};
+  const Oriented<T> right{block(b, 0, half, b.rows, rest)};
+  const Oriented<T> corner{block(t, 0, half, half, rest)};
+  const Tile<T> left_t = block(t, 0, 0, half, half);
+  factor_stacked(block(r, 0, 0, half, half), left.stored, left_t);
+  reflect<T>(host, Op::adjoint, left.read_only(), left_t, {block(r, 0, half, half, rest)}, right,
+             corner);
+  factor_stacked(block(r, half, half, rest, rest), right.stored, block(t, half, half, rest, rest));
+  multiply(host, 1, left.adjoint(), right, 0, corner);
+  join(t, half);
+}
+
+// With one inner block, LAPACK's geqrt is recursive.
+template <Scalar T>
+void factor_alone(Tile<T> a, Tile<T> t) {
+  const Index width = std::min(a.rows, a.columns);
+  std::vector<T> work(width * a.columns);
+  FURL_LAPACKE(T, geqrt)
+  (LAPACK_COL_MAJOR, narrow(a.rows), narrow(a.columns), narrow(width), a.data, ld(a), t.data, ld(t),
+   work.data());
+}
+
+// Turns the part of V^H V above the diagonal into that of T.
+template <Scalar T>
+void join_all(Tile<T> t) {
+  if (t.columns < 2) return;
+  const Index half = t.columns / 2;
+  join_all(block(t, 0, 0, half, half));
+  join_all(block(t, half, half, t.columns - half, t.columns - half));
+  join(t, half);
+}
+
+// Calls `use` with the first `width` vectors in a tile of a whole panel.
+template <Scalar T>
+void with_vectors(auto& where, bool is_diagonal, ConstTile<T> v, Index width, const auto& use) {
+  const Oriented<const T> strip{block(v, 0, 0, v.rows, width)};
+  if (!is_diagonal) return use(strip);
+  const Workspace<T> space(where, v.rows, width);
+  use(written_out(where, InnerBlock(Shape::head, 0, strip), strip, space).read_only());
+}
+
+}  // namespace
+
+template <Scalar T>
+void factor_strip(Reflection how, Shape shape, Index first, Tile<T> top, Tile<T> low, Tile<T> t) {
+  const Oriented<T> strip{low, how.v_is_adjoint};
+  const InnerBlock inner(shape, first, strip);
+  if (inner.width <= 0) return;
+  // LAPACK gets copies, which are never adjoints.
+  const Oriented<T> part = strip.rows_from(inner.row, inner.rows);
+  const Workspace<T> b(host, part.rows(), part.columns());
+  if (shape == Shape::head) {
+    copy(host, Part::all, part, b);
+    factor_alone(b.stored, t);
+    return copy(host, Part::all, b, part);
+  }
+  const Oriented<T> triangle = Oriented<T>{top, how.v_is_adjoint}.rows_from(first, inner.width);
+  const Workspace<T> r(host, inner.width, inner.width);
+  copy(host, Part::upper, triangle, r);
+  written_out(host, inner, strip.read_only(), b);
+  factor_stacked(r.stored, b.stored, block(t, 0, 0, inner.width, inner.width));
+  copy(host, Part::upper, r, triangle);
+  // Under a triangle lie the vectors that made it one.
+  const Index whole = shape == Shape::square ? inner.rows : std::min(first, inner.rows);
+  copy(host, Part::all, b.rows_from(0, whole), part.rows_from(0, whole));
+  copy(host, Part::upper, b.rows_from(whole, inner.rows - whole),
+       part.rows_from(whole, inner.rows - whole));
+}
+
+template <Scalar T>
+void apply_strip(Reflection how, Shape shape, Index first, ConstTile<T> v, ConstTile<T> t,
+                 Tile<T> top, Tile<T> low) {
+  apply_strips<T>(host, how.op, shape, first, {v, how.v_is_adjoint}, t, {top, how.c_is_adjoint},
+                  {low, how.c_is_adjoint});
+}
+
+template <Scalar T>
+void factor(Reflection how, Shape shape, Tile<T> top, Tile<T> low, Tile<T> t) {
+  const auto strip = [&](Tile<T> tile, Index first, Index count) {
+    return Oriented<T>{tile, how.v_is_adjoint}.columns_from(first, count).stored;
+  };
+  const Index columns = Oriented<T>{low, how.v_is_adjoint}.columns();
+  for (Index first = 0; first < columns; first += t.rows) {
+    const Index width = std::min(t.rows, columns - first);
+    const Index next = first + width;
+    const Tile<T> v = strip(low, first, width);
+    const Tile<T> inner_t = block(t, 0, first, t.rows, width);
+    factor_strip(how, shape, first, strip(top, first, width), v, inner_t);
+    if (next == columns) return;
+    apply_strip<T>(how, shape, first, v, inner_t, strip(top, next, columns - next),
+                   strip(low, next, columns - next));
+  }
+}
+
+template <Scalar T, typename Where>
+void apply(Where& where, Reflection how, Shape shape, ConstTile<T> v, ConstTile<T> t, Tile<T> top,
+           Tile<T> low) {
+  apply_strips<T>(where, how.op, shape, 0, {v, how.v_is_adjoint}, t, {top, how.c_is_adjoint},
+                  {low, how.c_is_adjoint});
+}
+
+template <Scalar T>
+void factor_panel(Tile<T> panel, Tile<T> t, T* tau) {
+  blas::laset<T>(host, Part::lower, 0, 0, t);  // It is sent whole.
+  factor_alone(panel, t);
+  for (Index i = 0; i < t.rows; ++i) tau[i] = t(i, i);
+}
+
+template <Scalar T>
+void rebuild_t(Tile<T> panel, const T* tau, Tile<T> t) {
+  blas::laset<T>(host, Part::lower, 0, 0, t);
+  blas::laset<T>(host, Part::upper, 0, 1, panel);
+  blas::herk<T>(host, Symmetry::hermitian, Uplo::upper, Op::adjoint, 1,
+                block(panel, 0, 0, panel.rows, t.rows), 0, t);
+  for (Index i = 0; i < t.rows; ++i) t(i, i) = tau[i];
+  join_all(t);
+}
+
+template <Scalar T, typename Where>
+void project(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, ConstTile<T> c,
+             Real<T> beta, Tile<T> w) {
+  const Oriented<T> sum{w, how.c_is_adjoint};
+  with_vectors<T>(where, is_diagonal, v, sum.rows(), [&](Oriented<const T> vectors) {
+    multiply(where, 1, vectors.adjoint(), Oriented<const T>{c, how.c_is_adjoint}, beta, sum);
+  });
+}
+
+template <Scalar T, typename Where>
+void weigh(Where& where, Reflection how, ConstTile<T> t, Tile<T> w) {
+  multiply_triangle<T>(where, how.op, t, {w, how.c_is_adjoint});
+}
+
+template <Scalar T, typename Where>
+void subtract(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, ConstTile<T> w,
+              Tile<T> c) {
+  const Oriented<const T> sum{w, how.c_is_adjoint};
+  with_vectors<T>(where, is_diagonal, v, sum.rows(), [&](Oriented<const T> vectors) {
+    multiply(where, -1, vectors, sum, 1, Oriented<T>{c, how.c_is_adjoint});
+  });
+}
+
+#define FURL_INSTANTIATE_FOR(T, Where)                                                             \
+  template void apply<T>(Where&, Reflection, Shape, ConstTile<T>, ConstTile<T>, Tile<T>, Tile<T>); \
+  template void project<T>(Where&, Reflection, bool, ConstTile<T>, ConstTile<T>, Real<T>,          \
+                           Tile<T>);                                                               \
+  template void weigh<T>(Where&, Reflection, ConstTile<T>, Tile<T>);                               \
+  template void subtract<T>(Where&, Reflection, bool, ConstTile<T>, ConstTile<T>, Tile<T>);
+#define FURL_INSTANTIATE(T)                                                                   \
+  FURL_INSTANTIATE_FOR(T, const Host)                                                         \
+  FURL_INSTANTIATE_FOR(T, CudaStream)                                                         \
+  template void factor<T>(Reflection, Shape, Tile<T>, Tile<T>, Tile<T>);                      \
+  template void factor_strip<T>(Reflection, Shape, Index, Tile<T>, Tile<T>, Tile<T>);         \
+  template void apply_strip<T>(Reflection, Shape, Index, ConstTile<T>, ConstTile<T>, Tile<T>, \
+                               Tile<T>);                                                      \
+  template void factor_panel<T>(Tile<T>, Tile<T>, T*);                                        \
+  template void rebuild_t<T>(Tile<T>, const T*, Tile<T>);
+FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
+
+}  // namespace furl::la::qr
