@@ -23,12 +23,16 @@ Usage: furl-bench [SUITE...] [options]
 Suites (all by default):
   tasks      The cost of a task in four graph shapes, beside OpenMP and PaRSEC
   potrf      Cholesky at N = 8000, beside threaded LAPACK and, on 2 ranks, ScaLAPACK
+  getrf      The same for LU
+  geqrf      The same for QR
+  mixed      gesv_mixed at N = 8000, beside gesv
   hierarchy  Cholesky at N = 4096 on tiles of 2048 that the cores split, beside the best flat run
-  memory     Peak memory of 100 million tasks, and of potrf
+  memory     Peak memory of 100 million tasks, and of the factorisations
   scale      One rank of a pretended 32x32 grid, in a graph of 1.3 billion tasks
 
 Options:
   --parsec PROGRAM  Also time `PROGRAM SHAPE N THREADS`, which prints "seconds 1.23"
+  --peer PROGRAM    Also time `PROGRAM ROUTINE N` beside the factorisations; may be repeated
   --mpirun COMMAND  The launcher, with its options (default: mpirun)
   --runs N          Runs of each contestant, whose median counts (default: 5)
   --quick           Tiny sizes, to see that everything works
@@ -45,12 +49,14 @@ Figures probe(const Words& words) {
   const auto number = [&](std::size_t i) { return std::stoi(words.at(i)); };
   if (name == "furl-shape") return furl_shape(words.at(2), number(3), number(4));
   if (name == "openmp-shape") return openmp_shape(words.at(2), number(3), number(4));
-  if (name == "furl-potrf") return furl_potrf(number(2), number(3), number(4));
-  if (name == "furl-split-potrf") return furl_split_potrf(number(2), number(3), number(4));
-  if (name == "lapack-potrf") return lapack_potrf(number(2));
+  const auto trial = [&] { return Trial{words.at(2), number(3), number(4), number(5)}; };
+  if (name == "furl-factor") return furl_factor(trial());
+  if (name == "furl-split-factor") return furl_split_factor(trial(), number(6));
+  if (name == "furl-solve") return furl_solve(trial());
+  if (name == "lapack-factor") return lapack_factor(words.at(2), number(3));
   if (name == "pretended-rank") return pretended_rank(number(2), number(3));
   if constexpr (HAS_SCALAPACK) {
-    if (name == "scalapack-potrf") return scalapack_potrf(number(2), number(3), number(4));
+    if (name == "scalapack-factor") return scalapack_factor(trial());
   }
   throw UsageError("there is no probe " + name);
 }
@@ -74,16 +80,19 @@ void print_json(const Row& row) {
 }
 
 void run_suites(const Words& wanted, const Plan& plan) {
-  using Suite = std::pair<std::string, void (*)(const Plan&)>;
-  const std::vector<Suite> suites{{"tasks", measure_tasks},
-                                  {"potrf", measure_potrf},
-                                  {"hierarchy", measure_hierarchy},
-                                  {"memory", measure_memory},
-                                  {"scale", measure_scale}};
+  using Suite = std::pair<std::string, std::function<void(const Plan&)>>;
+  const auto factorisation = [](const char* routine) {
+    return Suite{routine, [routine](const Plan& asked) { measure_factorisation(asked, routine); }};
+  };
+  const std::vector<Suite> suites{{"tasks", measure_tasks},   factorisation("potrf"),
+                                  factorisation("getrf"),     factorisation("geqrf"),
+                                  {"mixed", measure_mixed},   {"hierarchy", measure_hierarchy},
+                                  {"memory", measure_memory}, {"scale", measure_scale}};
   for (const std::string& name : wanted) {
     if (std::ranges::count(suites, name, &Suite::first) == 0) {
-      throw UsageError("there is no suite '" + name +
-                       "'; there are tasks, potrf, hierarchy, memory and scale");
+      throw UsageError(
+          "there is no suite '" + name +
+          "'; there are tasks, potrf, getrf, geqrf, mixed, hierarchy, memory and scale");
     }
   }
   if (plan.runs < 1) throw UsageError("--runs must be at least 1");
@@ -95,6 +104,7 @@ void run_suites(const Words& wanted, const Plan& plan) {
 void run(int argc, char** argv) {
   cxxopts::Options options("furl-bench");
   options.add_options("", {{"parsec", "", cxxopts::value<std::string>()->default_value("")},
+                           {"peer", "", cxxopts::value<std::string>()},
                            {"mpirun", "", cxxopts::value<std::string>()->default_value("mpirun")},
                            {"runs", "", cxxopts::value<int>()->default_value("5")},
                            {"quick", ""},
@@ -107,9 +117,14 @@ void run(int argc, char** argv) {
     for (const auto& [name, value] : probe(words)) fmt::print("{} {}\n", name, value);
     return;
   }
+  Words peers;
+  for (const cxxopts::KeyValue& option : given.arguments()) {
+    if (option.key() == "peer") peers.push_back(option.value());
+  }
   run_suites(words, {.self = shell_word(std::filesystem::canonical("/proc/self/exe").string()),
                      .mpirun = HAS_MPI ? given["mpirun"].as<std::string>() : "",
                      .parsec = given["parsec"].as<std::string>(),
+                     .peers = peers,
                      .has_scalapack = HAS_SCALAPACK,
                      .is_quick = given.count("quick") > 0,
                      .runs = given["runs"].as<int>(),

@@ -1,8 +1,8 @@
 scalapack_dep = dependency(mpi_dep.found() ? 'scalapack-openmpi' : '', required: false)
 
 furl_bench_exe = executable('furl-bench',
-  'contest.cpp', 'furl_shapes.cpp', 'main.cpp', 'openmp_shapes.cpp', 'potrf.cpp',
-  'pretended_rank.cpp', 'suites.cpp', scalapack_dep.found() ? 'scalapack.cpp' : [],
+  'contest.cpp', 'factorisations.cpp', 'furl_shapes.cpp', 'main.cpp', 'openmp_shapes.cpp',
+  'pretended_rank.cpp', 'problem.cpp', 'suites.cpp', scalapack_dep.found() ? 'scalapack.cpp' : [],
   jdf.process('graphs/chain.jdf', 'graphs/cholesky_shape.jdf', 'graphs/independent.jdf',
               'graphs/stencil.jdf'),
   cpp_args: ['-DHAS_MPI=@0@'.format(mpi_dep.found()),

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include <furl/tile.hpp>
+#include <furl/matrix_spec.hpp>
 
 namespace furl::bench {
 
@@ -27,12 +27,27 @@ Index tasks_in(const std::string& shape, Index n);
 Figures furl_shape(const std::string& shape, Index n, int threads);
 Figures openmp_shape(const std::string& shape, Index n, int threads);
 
-/// `seconds`, and for Furl `peak_bytes` and `share_bytes` of the rank that is worst off. A wrong
-/// factor throws. Ranks other than 0 give no figures.
-Figures furl_potrf(Index n, Index tile, int grid_rows);
-Figures furl_split_potrf(Index n, Index tile, Index inner_tile);
-Figures lapack_potrf(Index n);
-Figures scalapack_potrf(Index n, Index tile, int grid_rows);
+/// A routine, and the square matrix that it is to work on.
+struct Trial {
+  std::string routine;
+  Index n;
+  Index tile;
+  int grid_rows;
+
+  [[nodiscard]] MatrixSpec spec() const {
+    return {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}};
+  }
+};
+
+/// potrf, getrf or geqrf: `seconds`, and for Furl `extra_bytes`, the sum over the ranks of what the
+/// call added to their peak memory. A wrong factor throws. Ranks other than 0 give no figures.
+Figures furl_factor(const Trial& trial);
+Figures furl_split_factor(const Trial& trial, Index inner_tile);
+Figures lapack_factor(const std::string& routine, Index n);
+Figures scalapack_factor(const Trial& trial);
+
+/// gesv or gesv_mixed, with one right-hand side: `seconds`.
+Figures furl_solve(const Trial& trial);
 
 /// One rank of a `side` x `side` grid runs its whole part of the Cholesky graph on `tiles` x
 /// `tiles` tiles: `startup_seconds`, `seconds`, `tasks`, `points`, `inputs` and `edges`.

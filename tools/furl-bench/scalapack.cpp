@@ -1,12 +1,13 @@
-// The Cholesky factorization by ScaLAPACK.
+// Factorisations by ScaLAPACK.
 #include <mpi.h>
 
 #include <array>
+#include <vector>
 
 #include <furl/furl.hpp>
 
-#include "known_factor.hpp"
 #include "probes.hpp"
+#include "problem.hpp"
 
 // ScaLAPACK has no header.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -15,6 +16,10 @@ void Cblacs_get(int context, int what, int* value);
 void Cblacs_gridinit(int* context, const char* order, int rows, int columns);
 void pdpotrf_(const char* uplo, const int* n, double* a, const int* ia, const int* ja,
               const int* descriptor, int* info);
+void pdgetrf_(const int* m, const int* n, double* a, const int* ia, const int* ja,
+              const int* descriptor, int* pivots, int* info);
+void pdgeqrf_(const int* m, const int* n, double* a, const int* ia, const int* ja,
+              const int* descriptor, double* tau, double* work, const int* work_size, int* info);
 }
 // NOLINTEND(readability-identifier-naming)
 
@@ -22,12 +27,13 @@ namespace furl::bench {
 
 // A TiledMatrix in LAPACK's layout is ScaLAPACK's local array, and has the same huge pages as in
 // Furl's own run. No graph runs, so the context's worker sleeps.
-Figures scalapack_potrf(Index n, Index tile, int grid_rows) {
+Figures scalapack_factor(const Trial& trial) {
+  const auto& [routine, n, tile, grid_rows] = trial;
   Context context({.threads = 1, .gpus = 0});
-  TiledMatrix<double> matrix(
-      context,
-      {.rows = n, .columns = n, .tile_rows = tile, .grid{grid_rows}, .layout = Layout::lapack});
-  matrix.fill(matrix_entry);
+  MatrixSpec spec = trial.spec();
+  spec.layout = Layout::lapack;
+  TiledMatrix<double> matrix(context, spec);
+  const Problem problem(routine, matrix);
   const int grid_columns = matrix.spec().grid.columns;
   const Tile<double> local =
       matrix.tile(context.rank() / grid_columns, context.rank() % grid_columns);
@@ -41,12 +47,23 @@ Figures scalapack_potrf(Index n, Index tile, int grid_rows) {
       1, grid, order, order, block, block, 0, 0, static_cast<int>(local.ld)};
   const int one = 1;
   int info = 0;
+  std::vector<int> pivots(n + tile);
+  std::vector<double> tau(n);
+  const int work_size = block * (2 * order + block);
+  std::vector<double> work(work_size);
   MPI_Barrier(MPI_COMM_WORLD);
   const double seconds = seconds_of([&] {
-    pdpotrf_("L", &order, local.data, &one, &one, descriptor.data(), &info);
+    if (trial.routine == "potrf") {
+      pdpotrf_("L", &order, local.data, &one, &one, descriptor.data(), &info);
+    } else if (trial.routine == "getrf") {
+      pdgetrf_(&order, &order, local.data, &one, &one, descriptor.data(), pivots.data(), &info);
+    } else {
+      pdgeqrf_(&order, &order, local.data, &one, &one, descriptor.data(), tau.data(), work.data(),
+               &work_size, &info);
+    }
     MPI_Barrier(MPI_COMM_WORLD);
   });
-  check_factor(matrix);
+  problem.check();
   return context.rank() == 0 ? Figures{{"seconds", seconds}} : Figures{};
 }
 

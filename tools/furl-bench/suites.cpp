@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "contest.hpp"
 
@@ -11,12 +12,12 @@ namespace {
 
 constexpr double megabyte = 1e6;
 
-Index potrf_order(const Plan& plan) { return plan.is_quick ? 1100 : 8000; }
+Index order_of(const Plan& plan) { return plan.is_quick ? 700 : 8000; }
 
-auto potrf_gflops(Index n) {
-  return [order = static_cast<double>(n)](double seconds) {
-    return order * (order + 1) * (2 * order + 1) / 6 / seconds / 1e9;
-  };
+// The leading terms of LAPACK Working Note 41.
+auto gflops(const std::string& routine, Index n) {
+  const double thirds = routine == "potrf" ? 1 : routine == "geqrf" ? 4 : 2;
+  return [flops = thirds / 3 * std::pow(n, 3)](double seconds) { return flops / seconds / 1e9; };
 }
 
 // The first result is Furl's.
@@ -32,7 +33,7 @@ void report_contest(const Plan& plan, const std::string& work, const std::vector
 }
 
 Contestant tiled(const std::string& name, const std::string& command, Index n,
-                 std::initializer_list<Index> tiles, int ranks) {
+                 const std::vector<Index>& tiles, int ranks) {
   Contestant contestant{name, {}, {}};
   for (int rows = 1; rows <= ranks; ++rows) {
     for (const Index tile : tiles) {
@@ -42,6 +43,11 @@ Contestant tiled(const std::string& name, const std::string& command, Index n,
     }
   }
   return contestant;
+}
+
+// A quick run only shows that everything works.
+std::vector<Index> tiles_to_try(const Plan& plan, const std::vector<Index>& tiles) {
+  return plan.is_quick ? std::vector{tiles.front()} : tiles;
 }
 
 std::string on_two_ranks(const Plan& plan) { return plan.mpirun + " -np 2 " + plan.self; }
@@ -69,23 +75,37 @@ void measure_tasks(const Plan& plan) {
   }
 }
 
-void measure_potrf(const Plan& plan) {
-  const Index n = potrf_order(plan);
-  const auto rate = potrf_gflops(n);
-  const std::initializer_list<Index> tiles{256, 384, 512};
-  report_contest(
-      plan, fmt::format("potrf {}, 1 process", n),
-      {tiled("Furl", plan.self + " probe furl-potrf", n, tiles, 1),
-       {"threaded LAPACK", {""}, {fmt::format("{} probe lapack-potrf {}", plan.self, n)}}},
-      "GFlop/s", rate);
+void measure_factorisation(const Plan& plan, const std::string& routine) {
+  const Index n = order_of(plan);
+  const auto rate = gflops(routine, n);
+  const std::vector<Index> tiles = tiles_to_try(plan, {256, 384, 512});
+  const std::string furl = " probe furl-factor " + routine;
+  const std::string work = fmt::format("{} {}", routine, n);
+  std::vector<Contestant> field{
+      tiled("Furl", plan.self + furl, n, tiles, 1),
+      {"threaded LAPACK", {""}, {plan.self + " probe lapack-factor " + work}}};
+  for (const std::filesystem::path peer : plan.peers) {
+    field.push_back({peer.filename(), {""}, {shell_word(peer) + " " + work}});
+  }
+  report_contest(plan, work + ", 1 process", field, "GFlop/s", rate);
   if (plan.mpirun.empty()) return;
-  std::vector field{tiled("Furl", on_two_ranks(plan) + " probe furl-potrf", n, tiles, 2)};
+  field = {tiled("Furl", on_two_ranks(plan) + furl, n, tiles, 2)};
   if (plan.has_scalapack) {
     const std::string command =
-        "OPENBLAS_NUM_THREADS=1 " + on_two_ranks(plan) + " probe scalapack-potrf";
-    field.push_back(tiled("ScaLAPACK", command, n, {64, 128, 192, 256}, 2));
+        "OPENBLAS_NUM_THREADS=1 " + on_two_ranks(plan) + " probe scalapack-factor " + routine;
+    field.push_back(tiled("ScaLAPACK", command, n, tiles_to_try(plan, {64, 128, 192, 256}), 2));
   }
-  report_contest(plan, fmt::format("potrf {}, 2 ranks", n), field, "GFlop/s", rate);
+  report_contest(plan, work + ", 2 ranks", field, "GFlop/s", rate);
+}
+
+void measure_mixed(const Plan& plan) {
+  const Index n = order_of(plan);
+  const auto solver = [&](const std::string& routine) {
+    return tiled(routine, plan.self + " probe furl-solve " + routine, n,
+                 tiles_to_try(plan, {384, 512}), 1);
+  };
+  report_contest(plan, fmt::format("solving {}, 1 process", n),
+                 {solver("gesv_mixed"), solver("gesv")}, "GFlop/s", gflops("getrf", n));
 }
 
 void measure_hierarchy(const Plan& plan) {
@@ -93,12 +113,13 @@ void measure_hierarchy(const Plan& plan) {
   const Index tile = n / 2;
   const Index inner_tile = 256;
   Contestant split{"Furl", {}, {}};
-  split.add(fmt::format("tile {}, inner {}", tile, inner_tile),
-            fmt::format("{} probe furl-split-potrf {} {} {}", plan.self, n, tile, inner_tile));
+  split.add(
+      fmt::format("tile {}, inner {}", tile, inner_tile),
+      fmt::format("{} probe furl-split-factor potrf {} {} 1 {}", plan.self, n, tile, inner_tile));
   const Contestant flat =
-      tiled("flat", plan.self + " probe furl-potrf", n, {192, 256, 320, 384, 512}, 1);
+      tiled("flat", plan.self + " probe furl-factor potrf", n, {192, 256, 320, 384, 512}, 1);
   report_contest(plan, fmt::format("potrf {}, hierarchical", n), {split, flat}, "GFlop/s",
-                 potrf_gflops(n));
+                 gflops("potrf", n));
 }
 
 void measure_memory(const Plan& plan) {
@@ -109,17 +130,16 @@ void measure_memory(const Plan& plan) {
     plan.report(
         {fmt::format("{}, {} tasks", shape, tasks), "peak", run.at("peak_bytes") / megabyte, "MB"});
   }
-  const Index n = potrf_order(plan);
-  const Index tile = 384;
-  for (const int ranks : {1, 2}) {
-    if (ranks > 1 && plan.mpirun.empty()) return;
-    const Figures run = measure(fmt::format("{} probe furl-potrf {} {} 1",
-                                            ranks > 1 ? on_two_ranks(plan) : plan.self, n, tile));
-    const std::string work = fmt::format("potrf {}, {}", n, ranks > 1 ? "2 ranks" : "1 process");
-    plan.report({work, "peak of a rank", run.at("peak_bytes") / megabyte, "MB"});
-    plan.report({work, "its share of the matrix", run.at("share_bytes") / megabyte, "MB"});
-    if (ranks > 1)
-      plan.report({work, "one panel", static_cast<double>(n * tile * 8) / megabyte, "MB"});
+  const Index n = order_of(plan);
+  const double matrix_bytes = std::pow(n, 2) * sizeof(double);
+  for (const char* const routine : {"potrf", "getrf", "geqrf"}) {
+    for (int ranks = 1; ranks <= (plan.mpirun.empty() ? 1 : 2); ++ranks) {
+      const Figures run =
+          measure(fmt::format("{} probe furl-factor {} {} 384 1",
+                              ranks > 1 ? on_two_ranks(plan) : plan.self, routine, n));
+      plan.report({fmt::format("{} {}, {}", routine, n, ranks > 1 ? "2 ranks" : "1 process"),
+                   "beyond the matrix", 100 * run.at("extra_bytes") / matrix_bytes, "%"});
+    }
   }
 }
 

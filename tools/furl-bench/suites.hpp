@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <furl/tile.hpp>
 
@@ -19,9 +20,10 @@ struct Row {
 };
 
 struct Plan {
-  std::string self;    ///< This program, quoted for the shell.
-  std::string mpirun;  ///< Empty in a build without MPI.
-  std::string parsec;  ///< Empty if not given.
+  std::string self;                ///< This program, quoted for the shell.
+  std::string mpirun;              ///< Empty in a build without MPI.
+  std::string parsec;              ///< Empty if not given.
+  std::vector<std::string> peers;  ///< Programs that factor in one process.
   bool has_scalapack = false;
   bool is_quick = false;
   int runs = 0;
@@ -29,7 +31,9 @@ struct Plan {
 };
 
 void measure_tasks(const Plan& plan);
-void measure_potrf(const Plan& plan);
+/// potrf, getrf or geqrf.
+void measure_factorisation(const Plan& plan, const std::string& routine);
+void measure_mixed(const Plan& plan);
 void measure_hierarchy(const Plan& plan);
 void measure_memory(const Plan& plan);
 void measure_scale(const Plan& plan);

@@ -1,0 +1,104 @@
+#include "problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include <furl/la/auxiliary.hpp>
+
+namespace furl::bench {
+namespace {
+
+using Entries = std::vector<double>;
+
+// Every entry of the Cholesky factor's row `i`, up to the diagonal.
+double factor_entry(Index i) { return 1 + static_cast<double>(i * 7919 % 1009) / 1009; }
+
+double definite_entry(Index i, Index j) {
+  return factor_entry(i) * factor_entry(j) * static_cast<double>(std::min(i, j) + 1);
+}
+
+template <typename F>
+void for_each_entry(const TiledMatrix<double>& matrix, F visit) {
+  matrix.for_each_local([&](Index i, Index j) {
+    const Tile<const double> tile = matrix.tile(i, j);
+    for (Index column = 0; column < tile.columns; ++column) {
+      for (Index row = 0; row < tile.rows; ++row) {
+        visit(i * matrix.mb + row, j * matrix.nb + column, tile(row, column));
+      }
+    }
+  });
+}
+
+// The product of `v` with the entries whose row and column `counts` accepts.
+template <typename F>
+Entries times(const TiledMatrix<double>& matrix, const Entries& v, F counts) {
+  Entries product(v.size());
+  for_each_entry(matrix, [&](Index row, Index column, double entry) {
+    if (counts(row, column)) product[row] += entry * v[column];
+  });
+  matrix.context().all_reduce(product, Reduction::sum);
+  return product;
+}
+
+bool everywhere(Index /*row*/, Index /*column*/) { return true; }
+
+double length(const Entries& v) {
+  return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0));
+}
+
+double distance(const Entries& a, Entries b) {
+  std::ranges::transform(a, b, b.begin(), std::minus());
+  return length(b);
+}
+
+Entries sorted(Entries v) {
+  std::ranges::sort(v);
+  return v;
+}
+
+void require(bool holds, const std::string& routine) {
+  if (!holds) throw std::runtime_error("the result of " + routine + " is wrong");
+}
+
+}  // namespace
+
+Problem::Problem(std::string routine, TiledMatrix<double>& matrix)
+    : routine_(std::move(routine)), matrix_(matrix), probe_(matrix.n) {
+  if (routine_ == "potrf") {
+    matrix.fill(definite_entry);
+    return;
+  }
+  la::generate_random(matrix.context(), 1, matrix);
+  for (Index i = 0; i < matrix.n; ++i) probe_[i] = factor_entry(i) - 1.5;
+  product_ = times(matrix, probe_, everywhere);
+}
+
+// Neither the pivots nor Q are needed, so the checks hold whatever their format: L U v is A v in
+// another order, and R v is as long as A v.
+void Problem::check() const {
+  if (routine_ == "potrf") {
+    // The limit allows for the condition number, which is about 1e8 at an order of 8,000.
+    return for_each_entry(matrix_, [&](Index row, Index column, double entry) {
+      require(row < column || std::abs(entry - factor_entry(row)) < 1e-6, routine_);
+    });
+  }
+  const double limit = 1e-10 * length(product_);
+  const Entries upper = times(matrix_, probe_, std::less_equal());
+  if (routine_ == "geqrf") {
+    return require(std::abs(length(upper) - length(product_)) < limit, routine_);
+  }
+  Entries both = times(matrix_, upper, std::greater());
+  std::ranges::transform(both, upper, both.begin(), std::plus());
+  require(std::isfinite(length(both)) && distance(sorted(both), sorted(product_)) < limit,
+          routine_);
+}
+
+void check_solution(const TiledMatrix<double>& a, const Entries& x) {
+  const double size = la::lange(a.context(), la::Norm::frobenius, a) * length(x);
+  require(distance(times(a, x, everywhere), Entries(x.size(), 1)) < 1e-14 * size, "the solver");
+}
+
+}  // namespace furl::bench
