@@ -209,3 +209,33 @@ TEST_CASE_METHOD(Gpu, "the two triangles of a matrix do not race") {
   check_violation("race", [&] { solve(CUBLAS_DIAG_NON_UNIT); });
   OK(solve(CUBLAS_DIAG_UNIT));
 }
+
+TEST_CASE_METHOD(Gpu, "a complex update takes only its own kind of transpose") {
+  cublasHandle_t blas = new_blas(nullptr);
+  auto* a = device_array<cuDoubleComplex>(4);
+  auto* c = device_array<cuDoubleComplex>(4);
+  const cuDoubleComplex unit{1, 0};
+  for (const cublasOperation_t op : {CUBLAS_OP_T, CUBLAS_OP_C}) {
+    const auto taken_if = [&](cublasOperation_t own) {
+      return op == own ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
+    };
+    CHECK(cublasZsyrk(blas, lower, op, 2, 2, &unit, a, 2, &unit, c, 2) == taken_if(CUBLAS_OP_T));
+    CHECK(cublasZher2k(blas, lower, op, 2, 2, &unit, a, 2, a, 2, &one, c, 2) ==
+          taken_if(CUBLAS_OP_C));
+  }
+}
+
+TEST_CASE_METHOD(Gpu, "trmm writes to a third matrix or exactly over the second") {
+  cublasHandle_t blas = new_blas(nullptr);
+  const double* a = upload(std::vector<double>{2, 3, NAN, 4});
+  double* b = upload(std::vector<double>{1, 1, 0, 0});
+  const auto trmm = [&](double* c) {
+    return cublasDtrmm(blas, CUBLAS_SIDE_LEFT, lower, plain, CUBLAS_DIAG_NON_UNIT, 2, 1, &one, a, 2,
+                       b, 2, c, 2);
+  };
+  OK(trmm(b + 2));
+  CHECK(download(b, 4) == std::vector<double>{1, 1, 2, 7});
+  OK(trmm(b));
+  CHECK(download(b, 4) == std::vector<double>{2, 7, 2, 7});
+  check_violation("writes C, which overlaps B", [&] { trmm(b + 1); });
+}
