@@ -7,6 +7,8 @@
 #include <furl/la/blas.hpp>
 #include <furl/la/cholesky.hpp>
 #include <furl/la/lu.hpp>
+#include <furl/la/mixed.hpp>
+#include <furl/la/qr.hpp>
 
 #include "runtime/device/device_array.hpp"
 #include "support/reference.hpp"
@@ -93,7 +95,22 @@ void lu_routines(Operands& x) {
   Pivots pivots;
   CHECK(gesv(x.context, x.b, pivots, x.c).ok());
   laswp(x.context, Direction::backward, pivots, x.c);
+  CHECK(getri(x.context, x.b, pivots).ok());
   CHECK(getrf_nopiv(x.context, x.definite).ok());
+}
+
+void qr_routines(Operands& x) {
+  unmqr(x.context, Side::left, Op::adjoint, x.b, geqrf(x.context, x.b), x.c);
+  std::vector<T> tau;
+  geqrf(x.context, x.definite, tau);
+  ungqr(x.context, x.definite, tau, x.b);
+  CHECK(gels(x.context, Op::none, x.b, x.c).ok());
+}
+
+void mixed_routines(Operands& x) {
+  const RefinementStatus by_cholesky = posv_mixed(x.context, lower, x.definite, x.b, x.c);
+  const RefinementStatus by_lu = gesv_mixed(x.context, x.definite, x.c, x.b);
+  CHECK((by_cholesky.fallback == Fallback::none && by_lu.fallback == Fallback::none));
 }
 
 Index tiles_moved(Context& context) {
@@ -105,7 +122,9 @@ TEST_CASE("routines give the same results in device memory as on the host", "[gp
       GENERATE(table<const char*, void (*)(Operands&)>({{"BLAS", blas_routines},
                                                         {"auxiliary", auxiliary_routines},
                                                         {"Cholesky", cholesky_routines},
-                                                        {"LU", lu_routines}}));
+                                                        {"LU", lu_routines},
+                                                        {"QR", qr_routines},
+                                                        {"mixed", mixed_routines}}));
   const auto [layout, margin] = GENERATE(
       table<Layout, Index>({{Layout::tile, 0}, {Layout::lapack, tile}, {Layout::lapack, 3}}));
   CAPTURE(family, layout, margin);
