@@ -1,4 +1,4 @@
-// A square matrix in pinned host memory, which Furl and cuSOLVER get in the same way.
+// A square matrix in pinned host memory, which Furl and the vendor's library get in the same way.
 #pragma once
 
 #include <algorithm>

@@ -14,13 +14,17 @@
 namespace furl::gpu_bench {
 namespace {
 
-constexpr const char* help = R"(gpu-bench measures Furl beside cuSOLVER on one GPU, and checks both.
+constexpr const char* help =
+    R"(gpu-bench measures Furl beside cuSOLVER and cuBLAS on one GPU, and checks both.
 
 Usage: gpu-bench [options]
 
-  -N ORDER         The matrix's order (default: 40000; on the test double, 500)
-  -t SIZE          The tile; 1/2, 3/2 and 2 times it are tried too (2048; 64)
+  -N ORDER         The order for potrf; getrf, geqrf and gemm get half of it
+                   (default: 40000; on the test double, 500)
+  -t SIZE          The tile for gemm, and for potrf with 1/2, 3/2 and 2 times it;
+                   getrf and geqrf get 1/2 and 1/4 of it (2048; 64)
   -z SIZE          The inner tile of the hierarchical rows (256; 24)
+  --only ROUTINE   Just the rows of potrf, getrf, geqrf or gemm
   --runs N         Timed runs of each row, whose median counts (3; 1)
   --row-seconds S  Stop a row after this long (60)
   --seconds S      Stop all rows after this long (420)
@@ -40,6 +44,7 @@ struct Options {
   int runs = 0;
   int row_seconds = 0;
   int seconds = 0;
+  std::string only{};  ///< A routine's name, or empty for all.
 };
 
 cxxopts::ParseResult parse(int argc, char** argv) {
@@ -47,10 +52,22 @@ cxxopts::ParseResult parse(int argc, char** argv) {
   for (const char* const name : {"N", "t", "z", "runs", "row-seconds", "seconds", "probe"}) {
     options.add_options()(name, "", cxxopts::value<int>());
   }
-  options.add_options()("json", "", cxxopts::value<std::string>())("machine", "")("h,help", "");
+  for (const char* const name : {"json", "only"}) {
+    options.add_options()(name, "", cxxopts::value<std::string>());
+  }
+  options.add_options()("machine", "")("h,help", "");
   cxxopts::ParseResult given = options.parse(argc, argv);
   if (!given.unmatched().empty()) throw UsageError("unexpected '" + given.unmatched()[0] + "'");
   return given;
+}
+
+std::string only_routine(const cxxopts::ParseResult& given) {
+  if (given.count("only") == 0) return "";
+  const auto name = given["only"].as<std::string>();
+  for (const Routine* const routine : routines) {
+    if (name == routine->name) return routine->name;
+  }
+  throw UsageError("--only needs potrf, getrf, geqrf or gemm, not '" + name + "'");
 }
 
 Options options_from(const cxxopts::ParseResult& given, bool is_test_double) {
@@ -65,15 +82,8 @@ Options options_from(const cxxopts::ParseResult& given, bool is_test_double) {
   return {.sizes{number("N", 40'000, 500), number("t", 2048, 64), number("z", 256, 24)},
           .runs = number("runs", 3, 1),
           .row_seconds = number("row-seconds", 60, 60),
-          .seconds = number("seconds", 420, 420)};
-}
-
-std::vector<Row> all_rows(const Sizes& sizes) {
-  std::vector<Row> rows;
-  for (const Routine* const routine : routines) {
-    std::ranges::copy(plan_rows(*routine, sizes), std::back_inserter(rows));
-  }
-  return rows;
+          .seconds = number("seconds", 420, 420),
+          .only = only_routine(given)};
 }
 
 std::string probe_command(const Options& options, std::size_t index, int limit_seconds) {
@@ -84,7 +94,7 @@ std::string probe_command(const Options& options, std::size_t index, int limit_s
 }
 
 Outcome measure_row(const Options& options, std::size_t index, int limit_seconds) {
-  Outcome outcome{all_rows(options.sizes)[index]};
+  Outcome outcome{plan_rows(options.sizes)[index]};
   if (limit_seconds < 1) return {.row = outcome.row, .fault = "NO TIME LEFT"};
   const double seconds = bench::seconds_of([&] {
     try {
@@ -109,7 +119,9 @@ void run_table(const Machine& machine, const Options& options,
                const std::optional<std::string>& json_path) {
   Report report(stdout, machine, options.sizes, options.runs);
   double seconds_left = options.seconds;
-  for (std::size_t i = 0; i < all_rows(options.sizes).size(); ++i) {
+  const std::vector<Row> rows = plan_rows(options.sizes);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!options.only.empty() && options.only != rows[i].routine->name) continue;
     const int limit_seconds = std::min(options.row_seconds, static_cast<int>(seconds_left));
     seconds_left -= bench::seconds_of([&] { report.add(measure_row(options, i, limit_seconds)); });
     if (json_path) write_file(*json_path, report.json());
@@ -124,7 +136,7 @@ void run(int argc, char** argv) {
   // Before looking for a GPU, so that bad usage is reported without one too.
   const Options options = options_from(given, false);
   if (given.count("probe") > 0) {
-    const Row row = all_rows(options.sizes).at(given["probe"].as<int>());
+    const Row row = plan_rows(options.sizes).at(given["probe"].as<int>());
     for (const auto& [name, value] : probe(row, options.runs)) fmt::print("{} {}\n", name, value);
     return;
   }

@@ -7,8 +7,8 @@ gpu_bench_needs = declare_dependency(include_directories: '..',
 
 # Apart from main() for the tests.
 gpu_bench_lib = static_library('gpu_bench',
-  'host_matrix.cpp', 'machine.cpp', 'plan.cpp', 'potrf.cpp', 'probe.cpp', 'report.cpp',
-  'solver.cpp',
+  'gemm.cpp', 'geqrf.cpp', 'getrf.cpp', 'host_matrix.cpp', 'machine.cpp', 'plan.cpp', 'potrf.cpp',
+  'probe.cpp', 'report.cpp', 'solver.cpp',
   dependencies: [gpu_bench_needs, dependency('dl')],
 )
 gpu_bench_dep = declare_dependency(link_with: gpu_bench_lib, dependencies: gpu_bench_needs)

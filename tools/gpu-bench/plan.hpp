@@ -17,8 +17,8 @@ struct Sizes {
 };
 
 enum class Method {
-  cusolver_with_copies,
-  cusolver_resident,
+  vendor_with_copies,
+  vendor_resident,
   flat,          ///< Furl, with every task on the GPU.
   hierarchical,  ///< Furl, with cores that take tasks too and split them.
 };
@@ -29,6 +29,8 @@ struct Row {
   Sizes sizes;
   int streams = 4;
   bool has_small_pool = false;  ///< Of a quarter of the matrix.
+  bool is_resident = false;     ///< Furl's matrices are in device memory.
+  bool by_panels = false;
   Layout layout = Layout::tile;
 
   [[nodiscard]] bool is_furl() const {
@@ -37,8 +39,8 @@ struct Row {
   [[nodiscard]] std::string name() const;
 };
 
-/// cuSOLVER's rows come first, for the ratios of the others. Those that the goals need come next,
-/// in case time runs out.
-std::vector<Row> plan_rows(const Routine& routine, const Sizes& sizes);
+/// A routine's rows begin with the vendor's, for the ratios of the others. Those that only vary
+/// potrf's settings come last, in case time runs out.
+std::vector<Row> plan_rows(const Sizes& sizes);
 
 }  // namespace furl::gpu_bench

@@ -1,7 +1,4 @@
 // The Cholesky factorization, of the lower triangle.
-#include <cmath>
-#include <limits>
-
 #include <furl/la/cholesky.hpp>
 
 #include "numbers.hpp"
@@ -17,17 +14,18 @@ double entry(Index i, Index j, Index n) {
   return noise(i, j) + (i == j ? static_cast<double>(n) : 0);
 }
 
-void fill(HostMatrix& a) {
+void fill(Problem& problem) {
+  HostMatrix& a = problem.result();
   parallel_for(a.order(), [&](Index j, int /*thread*/) {
     a.walk_down(j, j, [&](Index i, double& value) { value = entry(i, j, a.order()); });
   });
 }
 
 // |A x - L (L^T x)| / (n eps |A x|)
-double scaled_residual(HostMatrix& factor) {
+double scaled_residual(Problem& problem) {
+  HostMatrix& factor = problem.result();
   const Index n = factor.order();
-  std::vector<double> x(n);
-  for (Index i = 0; i < n; ++i) x[i] = 1 + noise(n, i);
+  const std::vector<double> x = test_vector(n);
   std::vector expected(loop_threads(), std::vector<double>(n));
   std::vector found = expected;
   parallel_for(n, [&](Index j, int thread) {
@@ -42,49 +40,42 @@ double scaled_residual(HostMatrix& factor) {
     expected[thread][j] += a_dot_x;
     factor.walk_down(j, j, [&](Index i, double l) { found[thread][i] += l * l_dot_x; });
   });
-  return relative_distance(sum_of_threads(found), sum_of_threads(expected)) /
-         (static_cast<double>(n) * std::numeric_limits<double>::epsilon());
+  return scaled_distance(sum_of(found), sum_of(expected));
 }
 
-void run_furl(Context& context, TiledMatrix<double>& a) {
-  if (!la::potrf(context, la::Uplo::lower, a).ok()) throw Error("potrf found a bad pivot");
+void run_furl(Context& context, Operands& operands, Problem& /*problem*/) {
+  if (!la::potrf(context, la::Uplo::lower, operands[0]).ok())
+    throw Error("potrf found a bad pivot");
 }
 
 constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
 
-SolverCall generic_call(Solver& solver) {
+VendorCall generic_call(Solver& solver) {
   const Index n = solver.order();
-  std::size_t device_bytes = 0;
-  std::size_t host_bytes = 0;
+  Workspace room;
   check(cusolverDnXpotrf_bufferSize(solver.handle(), solver.parameters(), lower, n, CUDA_R_64F,
-                                    solver.matrix(), n, CUDA_R_64F, &device_bytes, &host_bytes),
+                                    solver.matrix(), n, CUDA_R_64F, &room.device_bytes,
+                                    &room.host_bytes),
         "cusolverDnXpotrf_bufferSize");
-  return [&solver, n, device_bytes, on_device = allocate_on_device(device_bytes),
-          on_host = std::vector<std::byte>(host_bytes)]() mutable {
+  room.allocate();
+  return {.enqueue = [&solver, n, room] {
     check(cusolverDnXpotrf(solver.handle(), solver.parameters(), lower, n, CUDA_R_64F,
-                           solver.matrix(), n, CUDA_R_64F, on_device.get(), device_bytes,
-                           on_host.data(), on_host.size(), solver.info()),
+                           solver.matrix(), n, CUDA_R_64F, room.on_device.get(), room.device_bytes,
+                           room.on_host->data(), room.host_bytes, solver.info()),
           "cusolverDnXpotrf");
-  };
+  }};
 }
 
-SolverCall legacy_call(Solver& solver) {
+VendorCall legacy_call(Solver& solver) {
   const auto n = static_cast<int>(solver.order());
   int size = 0;
   check(cusolverDnDpotrf_bufferSize(solver.handle(), lower, n, solver.matrix(), n, &size),
         "cusolverDnDpotrf_bufferSize");
-  return [&solver, n, size, workspace = allocate_on_device(size * sizeof(double))] {
+  return {.enqueue = [&solver, n, size, room = allocate_on_device(size * sizeof(double))] {
     check(cusolverDnDpotrf(solver.handle(), lower, n, solver.matrix(), n,
-                           static_cast<double*>(workspace.get()), size, solver.info()),
+                           static_cast<double*>(room.get()), size, solver.info()),
           "cusolverDnDpotrf");
-  };
-}
-
-std::vector<SolverCall> solver_calls(Solver& solver) {
-  std::vector calls{generic_call(solver)};
-  const bool fits_32_bits = solver.order() * solver.order() <= std::numeric_limits<int>::max();
-  if (fits_32_bits) calls.push_back(legacy_call(solver));
-  return calls;
+  }};
 }
 
 }  // namespace
@@ -92,12 +83,13 @@ std::vector<SolverCall> solver_calls(Solver& solver) {
 const Routine potrf{
     .name = "potrf",
     .part = Part::lower_triangle,
-    .goals{.of_cusolver_with_copies = 1.3, .of_cusolver_resident = 0.9, .small_pool_of_own = 0.7},
-    .flops = [](Index order) { return std::pow(static_cast<double>(order), 3) / 3; },
+    .goals =
+        Goals{.of_vendor_with_copies = 1.3, .of_vendor_resident = 0.9, .small_pool_of_own = 0.7},
+    .flops = [](Index order) { return cube(order) / 3; },
     .fill = fill,
     .scaled_residual = scaled_residual,
     .run_furl = run_furl,
-    .solver_calls = solver_calls,
+    .vendor_calls = both_interfaces<generic_call, legacy_call>,
 };
 
 }  // namespace furl::gpu_bench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace furl::gpu_bench {
 namespace {
@@ -10,17 +11,18 @@ namespace {
 using bench::Figures;
 using bench::seconds_of;
 
-// `run` computes the result in `host` and returns the seconds that count.
-Figures repeat(const Routine& routine, HostMatrix& host, int runs,
+// `run` computes the result in `problem` and returns the seconds that count.
+Figures repeat(const Routine& routine, Problem& problem, int runs,
                const std::function<double()>& run) {
   std::vector<double> times;
   double worst = 0;
   for (int i = 0; i <= runs; ++i) {
-    routine.fill(host);
+    routine.fill(problem);
     const double seconds = run();
     if (i > 0) times.push_back(seconds);
     // Figures travel as text, and streams cannot read a NaN or an infinity.
-    const double residual = routine.scaled_residual(host);
+    const double residual = routine.scaled_residual(problem);
+    problem.apply_q = nullptr;  // It may hold matrices, which must go before their context.
     worst =
         std::isfinite(residual) ? std::max(worst, residual) : std::numeric_limits<double>::max();
   }
@@ -31,35 +33,41 @@ Figures repeat(const Routine& routine, HostMatrix& host, int runs,
           {"residual", worst}};
 }
 
-double time_with_copies(Solver& solver, const SolverCall& call) {
+double time_with_copies(Solver& solver, const VendorCall& call) {
   return seconds_of([&] {
     solver.copy_in();
-    call();
+    call.enqueue();
     solver.copy_out();
-    solver.check_info();
+    solver.wait();
   });
 }
 
-double time_resident(Solver& solver, const SolverCall& call) {
-  solver.copy_in();
-  solver.wait();
+double time_resident(DeviceCopies& copies, const std::function<void()>& action) {
+  copies.copy_in();
+  copies.wait();
   const double seconds = seconds_of([&] {
-    call();
-    solver.wait();
+    action();
+    copies.wait();
   });
-  solver.copy_out();
-  solver.check_info();
+  copies.copy_out();
+  copies.wait();
   return seconds;
 }
 
-Figures probe_cusolver(const Row& row, int runs) {
-  HostMatrix host(row.sizes.order, row.sizes.order);
-  Solver solver(host, row.routine->part);
-  const auto time = row.method == Method::cusolver_resident ? time_resident : time_with_copies;
+Figures probe_vendor(const Row& row, int runs) {
+  Problem problem(row.routine->operands, row.sizes.order, row.sizes.order);
+  Solver solver(problem, row.routine->part);
   Figures best;
   double worst_residual = 0;
-  for (const SolverCall& call : row.routine->solver_calls(solver)) {
-    const Figures figures = repeat(*row.routine, host, runs, [&] { return time(solver, call); });
+  for (const VendorCall& call : row.routine->vendor_calls(solver)) {
+    const Figures figures = repeat(*row.routine, problem, runs, [&] {
+      const double seconds = row.method == Method::vendor_resident
+                                 ? time_resident(solver, call.enqueue)
+                                 : time_with_copies(solver, call);
+      solver.check_info();
+      call.collect(problem);
+      return seconds;
+    });
     if (best.empty() || figures.at("seconds") < best.at("seconds")) best = figures;
     worst_residual = std::max(worst_residual, figures.at("residual"));
   }
@@ -90,25 +98,47 @@ Figures counts_between(const Statistics& before, const Statistics& after) {
           {"tiles_out", count(&Statistics::tiles_from_gpus)}};
 }
 
-Figures probe_furl(const Row& row, int runs) {
+Operands operands_for(Context& context, const Row& row, Problem& problem,
+                      const std::optional<DeviceCopies>& copies) {
   const Index n = row.sizes.order;
-  HostMatrix host(n, row.layout == Layout::tile ? row.sizes.tile : n);
-  Context context(settings_for(row));
   const MatrixSpec spec{.rows = n, .columns = n, .tile_rows = row.sizes.tile, .layout = row.layout};
-  TiledMatrix<double> matrix(context, spec, host.entries());
-  Statistics before;
-  Figures figures = repeat(*row.routine, host, runs, [&] {
-    before = context.statistics();
-    return seconds_of([&] { row.routine->run_furl(context, matrix); });
+  Operands operands;
+  for (HostMatrix& host : problem.matrices) {
+    if (copies) {
+      const DeviceMemory<double> memory{copies->matrix(operands.size()), host.entries().size()};
+      operands.emplace_back(context, spec, memory);
+    } else {
+      operands.emplace_back(context, spec, host.entries());
+    }
+  }
+  return operands;
+}
+
+Figures probe_furl(const Row& row, int runs) {
+  const Routine& routine = *row.routine;
+  const Index n = row.sizes.order;
+  Problem problem(routine.operands, n, row.layout == Layout::tile ? row.sizes.tile : n);
+  std::optional<DeviceCopies> copies;  // Before the context takes the rest of the device's memory.
+  if (row.is_resident) copies.emplace(problem, routine.part);
+  Context context(settings_for(row));
+  Operands operands = operands_for(context, row, problem, copies);
+  const FurlCall call = row.by_panels ? routine.run_furl_by_panels : routine.run_furl;
+  const auto run = [&] { call(context, operands, problem); };
+  Figures counts;
+  Figures figures = repeat(routine, problem, runs, [&] {
+    const Statistics before = context.statistics();
+    const double seconds = copies ? time_resident(*copies, run) : seconds_of(run);
+    counts = counts_between(before, context.statistics());
+    return seconds;
   });
-  figures.merge(counts_between(before, context.statistics()));
+  figures.merge(counts);
   return figures;
 }
 
 }  // namespace
 
 Figures probe(const Row& row, int runs) {
-  return row.is_furl() ? probe_furl(row, runs) : probe_cusolver(row, runs);
+  return row.is_furl() ? probe_furl(row, runs) : probe_vendor(row, runs);
 }
 
 }  // namespace furl::gpu_bench

@@ -17,13 +17,14 @@ struct Column {
   int width;
 };
 
-constexpr std::array<Column, 13> columns{{{"tile", "tile", "{:.0f}", 5},
+constexpr std::array<Column, 14> columns{{{"N", "order", "{:.0f}", 6},
+                                          {"tile", "tile", "{:.0f}", 5},
                                           {"streams", "streams", "{:.0f}", 8},
                                           {"seconds", "seconds", "{:.3f}", 8},
                                           {"spread", "spread", "{:.2f}", 7},
                                           {"TFlop/s", "tflops", "{:.2f}", 8},
-                                          {"/copying", "of_cusolver_with_copies", "{:.2f}", 9},
-                                          {"/resident", "of_cusolver_resident", "{:.2f}", 10},
+                                          {"/copying", "of_vendor_with_copies", "{:.2f}", 9},
+                                          {"/resident", "of_vendor_resident", "{:.2f}", 10},
                                           {"cpu", "cpu_tasks", "{:.0f}", 6},
                                           {"gpu", "gpu_tasks", "{:.0f}", 6},
                                           {"nested", "nested_tasks", "{:.0f}", 7},
@@ -55,17 +56,20 @@ Report::Report(std::FILE* out, Machine machine, const Sizes& sizes, int runs)
     : out_(out), machine_(std::move(machine)) {
   fmt::print(
       out_,
-      "Double precision, N = {}, inner tiles of {}; the median of {} after a warm-up run.\n"
-      "All rows but the resident one go from pinned host memory to the same. cuSOLVER has the\n"
-      "faster of its two interfaces. cpu, gpu and nested count tasks; in and out count tiles.\n"
-      "Every run's scaled residual must be below {}.\n\n",
-      sizes.order, sizes.inner_tile, runs, residual_limit);
+      "Double precision, inner tiles of {}; the median of {} after a warm-up run.\n"
+      "Resident rows have their matrices in device memory, in LAPACK's layout. The others go from\n"
+      "pinned host memory to the same. cuSOLVER has the faster of its two interfaces. cpu, gpu "
+      "and\n"
+      "nested count tasks; in and out count tiles. Every run's scaled residual must be below "
+      "{}.\n\n",
+      sizes.inner_tile, runs, residual_limit);
   const auto title = [](const Column& column) { return column.title; };
   print_line(out_, "routine", "method", title, "result");
 }
 
 void Report::add(Outcome outcome) {
   Outcome& added = outcomes_.emplace_back(std::move(outcome));
+  added.figures["order"] = static_cast<double>(added.row.sizes.order);
   if (added.row.is_furl()) {
     added.figures["tile"] = static_cast<double>(added.row.sizes.tile);
     added.figures["streams"] = added.row.streams;
@@ -85,11 +89,11 @@ void Report::add_rates(Outcome& outcome) const {
   const Routine* const routine = outcome.row.routine;
   const double rate = routine->flops(outcome.row.sizes.order) / outcome.figures["seconds"] / 1e12;
   outcome.figures["tflops"] = rate;
-  if (const auto other = best_rate(routine, Method::cusolver_with_copies)) {
-    outcome.figures["of_cusolver_with_copies"] = rate / *other;
+  if (const auto other = best_rate(routine, Method::vendor_with_copies)) {
+    outcome.figures["of_vendor_with_copies"] = rate / *other;
   }
-  if (const auto other = best_rate(routine, Method::cusolver_resident)) {
-    outcome.figures["of_cusolver_resident"] = rate / *other;
+  if (const auto other = best_rate(routine, Method::vendor_resident)) {
+    outcome.figures["of_vendor_resident"] = rate / *other;
   }
 }
 
@@ -110,17 +114,19 @@ std::optional<double> Report::best_rate(const Routine* routine, Method method) c
 std::vector<Report::Verdict> Report::verdicts() const {
   std::vector<Verdict> verdicts;
   for (const Routine* const routine : routines) {
-    const auto own =
-        best_rate(routine, [](const Row& row) { return row.is_furl() && !row.has_small_pool; });
+    if (!routine->goals) continue;
+    const auto own = best_rate(routine, [](const Row& row) {
+      return row.is_furl() && !row.has_small_pool && !row.is_resident;
+    });
     const auto small_pool = best_rate(routine, [](const Row& row) { return row.has_small_pool; });
     const auto add = [&](const char* text, double goal, std::optional<double> ratio) {
       verdicts.push_back({fmt::format("{}: {}", routine->name, text), goal, ratio});
     };
-    add("Furl's best over cuSOLVER with its copies", routine->goals.of_cusolver_with_copies,
-        quotient(own, best_rate(routine, Method::cusolver_with_copies)));
-    add("Furl's best over cuSOLVER on resident data", routine->goals.of_cusolver_resident,
-        quotient(own, best_rate(routine, Method::cusolver_resident)));
-    add("Furl with 1/4 pool over Furl's best", routine->goals.small_pool_of_own,
+    add("Furl's best over cuSOLVER with its copies", routine->goals->of_vendor_with_copies,
+        quotient(own, best_rate(routine, Method::vendor_with_copies)));
+    add("Furl's best over cuSOLVER on resident data", routine->goals->of_vendor_resident,
+        quotient(own, best_rate(routine, Method::vendor_resident)));
+    add("Furl with 1/4 pool over Furl's best", routine->goals->small_pool_of_own,
         quotient(small_pool, own));
   }
   return verdicts;
@@ -148,7 +154,7 @@ std::string Report::json() const {
                                   {"order", row.sizes.order},
                                   {"result", fault.empty() ? "ok" : fault}};
     if (row.method == Method::hierarchical) object["inner_tile"] = row.sizes.inner_tile;
-    for (const auto& [name, value] : figures) object[name] = value;
+    for (const auto& [name, value] : figures) object.emplace(name, value);
     all["rows"].push_back(object);
   }
   for (const auto& [text, goal, ratio] : verdicts()) {

@@ -30,8 +30,8 @@ Outcome taking(double seconds, Method method, bool has_small_pool = false) {
 TEST_CASE("the goals compare the best rows that were right") {
   const Table printed;
   Report report(printed.file.get(), {}, sizes, 1);
-  report.add(taking(3, Method::cusolver_with_copies));
-  report.add(taking(1, Method::cusolver_resident));
+  report.add(taking(3, Method::vendor_with_copies));
+  report.add(taking(1, Method::vendor_resident));
   report.add(taking(4, Method::flat));
   report.add(taking(2, Method::hierarchical));
   report.add(taking(2.5, Method::flat, true));
@@ -45,8 +45,8 @@ TEST_CASE("the goals compare the best rows that were right") {
   const auto json = nlohmann::json::parse(report.json());
   const auto& flat = json.at("rows").at(2);
   CHECK(flat.at("tflops").get<double>() == Approx(2.25));
-  CHECK(flat.at("of_cusolver_with_copies").get<double>() == Approx(0.75));
-  CHECK(flat.at("of_cusolver_resident").get<double>() == Approx(0.25));
+  CHECK(flat.at("of_vendor_with_copies").get<double>() == Approx(0.75));
+  CHECK(flat.at("of_vendor_resident").get<double>() == Approx(0.25));
   CHECK(!json.at("rows").at(5).contains("seconds"));
   CHECK(report.faults() == 1);
 
