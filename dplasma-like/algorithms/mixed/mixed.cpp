@@ -130,13 +130,13 @@ RefinementStatus solve_mixed(std::string_view routine, Method method, TiledMatri
 
 }  // namespace
 
-template <Scalar T>
+template <DoubleScalar T>
 RefinementStatus gesv_mixed(Context& context, TiledMatrix<T>& a, const TiledMatrix<T>& b,
                             TiledMatrix<T>& x) {
   return solve_mixed("gesv_mixed", General{context}, a, b, x);
 }
 
-template <Scalar T>
+template <DoubleScalar T>
 RefinementStatus posv_mixed(Context& context, Uplo uplo, TiledMatrix<T>& a, const TiledMatrix<T>& b,
                             TiledMatrix<T>& x) {
   return solve_mixed("posv_mixed", PositiveDefinite{context, uplo}, a, b, x);

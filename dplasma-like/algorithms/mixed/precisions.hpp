@@ -2,6 +2,7 @@
 // keeps them within the narrower range. All calls are collective.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <limits>
@@ -25,7 +26,7 @@ auto reals_in(const Block& block, const Block& to, Index j) {
   return reals_of(std::span(column + to.first(j), column + to.end(j)));
 }
 
-/// The power of two that is nearest below `size`, or 0 for 0.
+/// The binary exponent, or 0 for 0.
 inline int exponent_of(double size) { return size == 0 ? 0 : std::ilogb(size); }
 
 /// Sets `single` to `a` times `scale`, and returns the infinity norm of `a`, in one pass.

@@ -6,6 +6,9 @@
 
 namespace furl::la {
 
+template <typename T>
+concept DoubleScalar = Scalar<T> && std::same_as<Real<T>, double>;
+
 /// Why a system was solved in double precision after all.
 enum class Fallback {
   none,
@@ -22,12 +25,12 @@ struct RefinementStatus : FactorStatus {
 
 /// Sets `x` to the solution of A X = B. `a` is unchanged, unless a fallback left its factors there.
 /// If `info` is not 0, `x` holds no solution.
-template <Scalar T>
+template <DoubleScalar T>
 [[nodiscard]] RefinementStatus gesv_mixed(Context& context, TiledMatrix<T>& a,
                                           const TiledMatrix<T>& b, TiledMatrix<T>& x);
 
 /// The same for a Hermitian positive definite A.
-template <Scalar T>
+template <DoubleScalar T>
 [[nodiscard]] RefinementStatus posv_mixed(Context& context, Uplo uplo, TiledMatrix<T>& a,
                                           const TiledMatrix<T>& b, TiledMatrix<T>& x);
 
