@@ -16,11 +16,12 @@ namespace furl::la {
 namespace {
 
 // What brings a matrix whose largest entry is `norm` into the range that LAPACK's gels works in.
+// It is a power of two, so that it can be undone exactly.
 template <typename R>
 R safe_scale(R norm) {
   constexpr R small = std::numeric_limits<R>::min() / std::numeric_limits<R>::epsilon();
   if (norm == 0 || !std::isfinite(norm)) return 1;
-  return std::clamp(norm, small, 1 / small) / norm;
+  return std::ldexp(R{1}, std::ilogb(std::clamp(norm, small, 1 / small)) - std::ilogb(norm));
 }
 
 template <Scalar T>

@@ -61,12 +61,12 @@ Index chains_for(Tree tree, Index mt, Index nt, Index period, Index workers) {
   return std::clamp<Index>(std::min(chains, mt), 1, most_chains);
 }
 
-// An update has inner block / (4 tile) more flops than it would without blocks, but the block is
-// the inner dimension of its products, and a GPU needs a larger one than a core does. On Zen 3,
-// with tiles of 400 to 800, blocks from 64 to 128 all give tsmqr about 0.85 of gemm's rate.
+// An update has inner block / (4 tile) more flops than it would without blocks, and a split panel
+// has fewer strips. But the block is the inner dimension of the products, and a GPU needs a larger
+// one than a core does. On Zen 3, with tiles of 400 to 800, blocks from 64 to 128 all give tsmqr
+// about 0.85 of gemm's rate. The blocks of a tile are made about equal.
 Index inner_block_for(Index tile, bool has_gpus) {
-  const Index wanted =
-      has_gpus ? std::max<Index>(tile / 4, 256) : std::clamp<Index>(tile / 5 + 1, 48, 128);
+  const Index wanted = has_gpus ? 256 : std::clamp<Index>(tile / 5 + 1, 48, 128);
   const Index blocks = (tile + wanted - 1) / wanted;
   return ((tile + blocks - 1) / blocks + 7) / 8 * 8;
 }

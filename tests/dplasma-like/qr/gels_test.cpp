@@ -80,6 +80,14 @@ TEMPLATE_TEST_CASE("gels scales what is near overflow or underflow", "[qr][alone
   }
 }
 
+TEST_CASE("gels leaves B as it was if A is rank deficient", "[qr][alone]") {
+  Dense a = random_matrix<double>(7, 7);
+  for (Index i = 0; i < a.rows; ++i) a(i, 5) = 0;
+  const GelsResults results = solve<double>(Op::none, a, {}, 1e300);
+  CHECK(results.info == 6);
+  CHECK(results.x == results.b);
+}
+
 TEST_CASE("gels gives zeros for a matrix that is zero or empty", "[qr][alone]") {
   for (const Dense& a : {Dense(7, 3), Dense(3, 7), Dense(0, 4), Dense(4, 0), Dense(0, 0)}) {
     const GelsResults results = solve<double>(Op::none, a);

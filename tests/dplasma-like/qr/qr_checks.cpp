@@ -120,11 +120,12 @@ QrResults run_qr(Format format, const Dense& a, const Setup& setup) {
     return q.read();
   };
   results.q = generate(order);
-  results.thin_q = generate(order / 2);
+  if (!setup.is_brief) results.thin_q = generate(order / 2);
 
   const Index others = 2 * setup.other_tile - 1;
   for (const Side side : {Side::left, Side::right}) {
     for (const Op op : {Op::none, is_real<T> && side == Side::left ? Op::transpose : Op::adjoint}) {
+      if (setup.is_brief && op != Op::none) continue;
       const Dense given =
           side == Side::left ? random_matrix<T>(order, others) : random_matrix<T>(others, order);
       Framed<T> c(given, other_spec(setup, side), setup);

@@ -23,6 +23,9 @@ struct Setup {
   /// Every matrix is a view with this many entries around it, which must not change.
   Index margin = 0;
   Context* context = &world();
+  /// Leaves out thin_q and the products by Q^H, since collectives are slow on shared cores. Those
+  /// by Q still run its graph in both directions, one for each side.
+  bool is_brief = world().ranks() > 2;
 };
 
 struct QrResults {

@@ -48,7 +48,7 @@ TEST_CASE("QR takes each distribution with every format, tree and shape", "[.][f
   const std::vector<MatrixSpec> specs = distributions(3);
   for (std::size_t i = 0; i < specs.size(); ++i) {
     CAPTURE(i);
-    Setup setup{.spec = specs[i], .other = specs[(i + 2) % specs.size()]};
+    Setup setup{.spec = specs[i], .other = specs[(i + 2) % specs.size()], .is_brief = false};
     check_formats<double>(25, 11, setup);
     setup.options.tree = i % 2 == 0 ? Tree::binary : Tree::flat;
     setup.margin = 2 + static_cast<Index>(i % 2);
@@ -84,9 +84,19 @@ TEST_CASE("QR factors LAPACK's hard matrices", "[qr][alone]") {
 
 TEMPLATE_LIST_TEST_CASE("QR factors them in every shape and format", "[.][full][qr]", Scalars) {
   for (const Format format : formats) {
-    check_hard_matrices<TestType>(format, 23, 12, {.options{Tree::binary, 2}});
-    check_hard_matrices<TestType>(format, 12, 23, {.options{Tree::flat, 3}});
+    check_hard_matrices<TestType>(format, 23, 12, {.options{Tree::binary, 2}, .is_brief = false});
+    check_hard_matrices<TestType>(format, 12, 23, {.options{Tree::flat, 3}, .is_brief = false});
   }
+}
+
+TEST_CASE("each rank combines its own tiles first", "[qr]") {
+  Context context({.threads = 1, .gpus = 0});
+  const int ranks = context.ranks();
+  const MatrixSpec spec{.tile_rows = 2, .grid{.rows = ranks}};
+  auto a = distribute<double>(random_matrix<double>(40, 4), spec, context);
+  geqrf(context, a);
+  // For each of R's three tiles, a pivot goes to each rank but one, and comes back at most once.
+  CHECK(total(context, &Statistics::tiles_sent) <= 3 * 2 * (ranks - 1));
 }
 
 // furlc only samples these graphs, so here they are checked with their real sizes.

@@ -74,8 +74,9 @@ void ungqr(Context& context, const TiledMatrix<T>& a, const std::vector<T>& tau,
 
 /// Solves op(A) X = B for an A of full rank: in the least-squares sense if there are more equations
 /// than unknowns, and with the least norm if there are fewer. As in LAPACK, `b` has max(m, n) rows,
-/// of which the first hold B and then X, and `a` is left with its factors. `info` names the first
-/// diagonal entry of the triangular factor that is exactly zero.
+/// of which the first hold B and then X, and `a` is left with its factors, or those of a
+/// multiple if it is near overflow or underflow. `info` names the first diagonal entry of the
+/// triangular factor that is exactly zero, and then there is no X. A matrix of zeros gives X = 0.
 template <Scalar T>
 [[nodiscard]] FactorStatus gels(Context& context, Op op, TiledMatrix<T>& a, TiledMatrix<T>& b,
                                 const QrOptions& options = {});
