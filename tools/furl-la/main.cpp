@@ -10,7 +10,6 @@
 
 #include "job.hpp"
 #include "options.hpp"
-#include "routines.hpp"
 
 namespace furl::la::tool {
 namespace {
@@ -58,7 +57,7 @@ bool only_lacks_gpus(Settings settings) noexcept {
 int run_job(Context& context, const Options& options) {
   try {
     Job job(context, options);
-    options.routine->run(job);
+    job.run();
     return success;
   } catch (const UsageError& error) {
     return complain(context.rank() == 0, error, bad_usage);

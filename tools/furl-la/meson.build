@@ -1,26 +1,38 @@
-# What the tests call directly.
-furl_la_checks = static_library('furl_la_checks',
-  'measures.cpp',
-  'operand.cpp',
-  'residuals.cpp',
-  'shape.cpp',
-  jdf.process('fill.jdf', 'mirror.jdf'),
+# The loops over entries.
+furl_la_matrices = static_library('furl_la_matrices', 'matrix.cpp', 'view.cpp',
   dependencies: furl_la_private_dep,
+  override_options: ['optimization=2'],
 )
-furl_la_checks_dep = declare_dependency(
-  link_with: furl_la_checks, include_directories: '.', dependencies: furl_la_private_dep)
 
-furl_la_exe = executable('furl-la',
+# All but main(), so that the tests can run many routines in one launch.
+furl_la_jobs = static_library('furl_la_jobs',
+  'asymmetry.cpp',
+  'auxiliary_drivers.cpp',
+  'blas_drivers.cpp',
+  'checks.cpp',
   'cholesky_drivers.cpp',
   'job.cpp',
-  'main.cpp',
+  'lu_drivers.cpp',
+  'mixed_drivers.cpp',
+  'operand.cpp',
   'options.cpp',
   'progress_line.cpp',
+  'qr_drivers.cpp',
   'report.cpp',
   'routines.cpp',
+  'shape.cpp',
   'terminal.cpp',
-  dependencies: [furl_la_checks_dep, cxxopts_dep, dependency('nlohmann_json')],
+  jdf.process('mirror.jdf'),
+  link_with: furl_la_matrices,
+  dependencies: [furl_la_private_dep, cxxopts_dep, dependency('nlohmann_json')],
   # None of this is timed, and optimising it would double the time it takes to compile.
+  override_options: ['optimization=1'],
+)
+furl_la_jobs_dep = declare_dependency(
+  link_with: furl_la_jobs, include_directories: '.', dependencies: furl_la_private_dep)
+
+furl_la_exe = executable('furl-la', 'main.cpp',
+  dependencies: furl_la_jobs_dep,
   override_options: ['optimization=1'],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),

@@ -1,103 +1,104 @@
 #include "operand.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <memory>
+#include <fmt/core.h>
 
-#include "fill.jdf.hpp"
-#include "kernels/scalars.hpp"
+#include <cstdio>
+
+#include <furl/error.hpp>
+
+#include "asymmetry.hpp"
+#include "progress_line.hpp"
 
 namespace furl::la::tool {
 namespace {
 
-// The output function of SplitMix64.
-std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-  return x ^ (x >> 31);
-}
-
-// Both parts are uniform in [-1/2, 1/2).
-template <Scalar T>
-T random_entry(std::uint64_t stream, std::uint64_t position) {
-  const std::uint64_t bits = scramble(stream + position * 0x9e3779b97f4a7c15);
-  return from_parts<T>(static_cast<std::int32_t>(bits >> 32) * 0x1p-32,
-                       static_cast<std::int32_t>(bits) * 0x1p-32);
-}
-
-template <Scalar T, typename F>
-TileSource<T> by_entry(const TiledMatrix<T>& matrix, F value) {
-  return [value, mb = matrix.mb, nb = matrix.nb](Index i, Index j, Tile<T> tile) {
-    for (Index column = 0; column < tile.columns; ++column) {
-      for (Index row = 0; row < tile.rows; ++row) {
-        tile(row, column) = value(i * mb + row, j * nb + column);
-      }
-    }
-  };
-}
-
-template <Scalar T>
-void fill(TiledMatrix<T>& matrix, std::optional<Uplo> triangle, const TileSource<T>& source) {
-  const TileSource<T> within = [&](Index i, Index j, Tile<T> tile) {
-    if (in_triangle(triangle, i, j)) source(i, j, tile);
-  };
-  matrix.context().run(FillGraph<T>(matrix, within));
+bool has_entries_outside(const View& a) {
+  Index found = 0;
+  a.matrix.read(mirrored(a.part), [&](const Block& block) {
+    block.for_each([&](Index row, Index column, Number entry) {
+      if (!contains(a.part, row, column) && entry != 0.0) found = 1;
+    });
+  });
+  a.matrix.context().all_reduce(std::span(&found, 1), Reduction::max);
+  return found != 0;
 }
 
 }  // namespace
 
-template <Scalar T>
-TileSource<T> tiles_of(const TiledMatrix<T>& matrix) {
-  return [&matrix](Index i, Index j, Tile<T> tile) {
-    const Tile<const T> from = matrix.tile(i, j);
-    for (Index column = 0; column < tile.columns; ++column) {
-      std::copy_n(&from(0, column), tile.rows, &tile(0, column));
-    }
-  };
+Operand::Operand(Context& context, const Options& options, std::optional<std::string> path,
+                 std::uint64_t seed)
+    : context_(&context), options_(&options), path_(std::move(path)), seed_(seed) {
+  if (path_) file_.emplace(context, *path_);
 }
 
-template <Scalar T>
-void Operand<T>::restore() {
-  fill(matrix, triangle, original);
+FileShape Operand::file_shape(const Shape& shape) const {
+  return {shape, *path_, file_->rows(), file_->columns()};
 }
 
-template <Scalar T>
-void Operand<T>::remember() {
-  const auto copy = std::make_shared<TiledMatrix<T>>(matrix.context(), matrix.spec());
-  fill(*copy, triangle, tiles_of(matrix));
-  original = [copy](Index i, Index j, Tile<T> tile) { tiles_of (*copy)(i, j, tile); };
+View Operand::make(char precision, const MatrixSpec& spec, Kind kind) {
+  kind_ = kind;
+  const ProgressLine progress(*context_, file_ ? "reading" : "generating");
+  if (!file_ || kept_) {
+    View a = view_of({*context_, precision, spec});
+    restore(a);
+    return a;
+  }
+  View a = view_of({*context_, precision, spec, *file_});
+  require_kind(a);
+  if (options_->check || options_->runs > 1) kept_ = a.matrix.copy(a.part);
+  return a;
+}
+
+void Operand::restore(const View& a) const {
+  if (file_) {
+    kept_->copy_to(a.part, a);
+  } else {
+    generate(a);
+  }
+}
+
+View Operand::view_of(const Matrix& matrix) const {
+  if (kind_ < Kind::triangular) return matrix;
+  View a(matrix, part_of(options_->uplo.value_or(Uplo::lower)), options_->diag);
+  if (kind_ == Kind::symmetric) a.symmetry = Symmetry::symmetric;
+  if (kind_ > Kind::symmetric) a.symmetry = Symmetry::hermitian;
+  return a;
 }
 
 // By Wigner's law the eigenvalues of the random part stay near or within 0.82 sqrt(n), far from
 // the shift. The usual shift, n, would let a check in single precision pass with that part ignored.
-template <Scalar T>
-Operand<T> random_positive_definite(Context& context, const MatrixSpec& spec, Uplo uplo,
-                                    std::uint64_t seed) {
-  const Index n = spec.rows;
-  const T shift = from_parts<T>(2 * std::sqrt(static_cast<double>(n)) + 2, 0);
-  Operand<T> a{TiledMatrix<T>(context, spec), uplo, {}};
-  a.original = by_entry(a.matrix, [n, shift, stream = scramble(seed)](Index row, Index column) {
-    if (row > column) return random_entry<T>(stream, row + column * n);
-    const T mirrored = random_entry<T>(stream, column + row * n);
-    return row == column ? shift + std::real(mirrored) : conjugate(mirrored);
-  });
-  a.restore();
-  return a;
+void Operand::generate(const View& a) const {
+  const double shift = 2 * std::sqrt(static_cast<double>(std::min(a.rows(), a.columns()))) + 2;
+  const bool square = a.rows() == a.columns();
+  const bool hermitian = kind_ > Kind::symmetric || (kind_ == Kind::triangular && square);
+  const auto fill = [&]<Scalar T>(TiledMatrix<T>& stored) {
+    if (kind_ == Kind::ones) return laset(*context_, Part::all, 1, 1, stored);
+    if (!hermitian) return generate_random(*context_, seed_, stored);
+    generate_hermitian(*context_, a.part, seed_, 0, stored);
+  };
+  typed(fill, a);
+  if (kind_ == Kind::dominant || kind_ == Kind::triangular || kind_ == Kind::positive_definite) {
+    a.matrix.edit_diagonal([&](Index /*k*/, Number& entry) { entry += shift; });
+  }
+  if (kind_ == Kind::triangular) a.matrix.scale(a.part, 2 / shift);
 }
 
-template <Scalar T>
-Operand<T> ones(Context& context, const MatrixSpec& spec) {
-  Operand<T> b{TiledMatrix<T>(context, spec), std::nullopt, {}};
-  b.original = by_entry(b.matrix, [](Index /*row*/, Index /*column*/) { return T{1}; });
-  b.restore();
-  return b;
+// Naming a triangle says that the other one means nothing, as it does to LAPACK.
+void Operand::require_kind(const View& a) const {
+  const std::string remedy = ". To use one triangle only, name it with --uplo";
+  if (kind_ == Kind::triangular && !options_->uplo && has_entries_outside(a)) {
+    throw Error(*path_ + " is not lower triangular" + remedy);
+  }
+  const auto asymmetry = a.symmetry ? find_asymmetry(a) : std::nullopt;
+  if (!asymmetry) return;
+  const bool hermitian =
+      a.symmetry == Symmetry::hermitian && tool::is_complex(a.matrix.precision());
+  const std::string fact =
+      fmt::format("{} is not {}: {}", *path_, hermitian ? "Hermitian" : "symmetric", *asymmetry);
+  if (!options_->uplo) throw Error(fact + remedy);
+  if (context_->rank() != 0) return;
+  std::fprintf(stderr, "furl-la: warning: %s. Only its %s triangle is used\n", fact.c_str(),
+               a.part == Part::lower ? "lower" : "upper");
 }
-
-#define FURL_INSTANTIATE(T)                                                                       \
-  template struct Operand<T>;                                                                     \
-  template TileSource<T> tiles_of(const TiledMatrix<T>&);                                         \
-  template Operand<T> random_positive_definite(Context&, const MatrixSpec&, Uplo, std::uint64_t); \
-  template Operand<T> ones(Context&, const MatrixSpec&);
-FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 
 }  // namespace furl::la::tool

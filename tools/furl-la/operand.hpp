@@ -1,49 +1,55 @@
-// A matrix that a routine overwrites, together with a way to get its first value again.
+// A routine's matrix, from a file or a generator, which can be made again.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
+#include <string>
 
-#include <furl/la/types.hpp>
-#include <furl/scalar.hpp>
-#include <furl/tiled_matrix.hpp>
+#include "options.hpp"
+#include "shape.hpp"
+#include "view.hpp"
 
 namespace furl::la::tool {
 
-/// Writes this rank's tile (i, j) of some matrix. Any thread may call it.
-template <typename T>
-using TileSource = std::function<void(Index i, Index j, Tile<T> tile)>;
-
-/// It borrows `matrix`.
-template <Scalar T>
-TileSource<T> tiles_of(const TiledMatrix<T>& matrix);
-
-/// Of tiles or of entries, with the diagonal. No triangle means the whole matrix.
-inline bool in_triangle(std::optional<Uplo> triangle, Index i, Index j) {
-  return !triangle || (*triangle == Uplo::lower ? i >= j : i <= j);
-}
-
-template <Scalar T>
-struct Operand {
-  TiledMatrix<T> matrix;
-  /// Set for a Hermitian matrix. Tiles outside it are never touched, and so cost no memory.
-  std::optional<Uplo> triangle;
-  TileSource<T> original;
-
-  /// Makes `matrix` the original, on all workers. Collective.
-  void restore();
-  /// Makes the original a copy of `matrix`, which doubles its memory. Collective.
-  void remember();
+/// What a routine assumes of a matrix. From `triangular` on, --uplo says which triangle is stored.
+enum class Kind {
+  general,
+  ones,
+  dominant,    ///< It needs no pivoting.
+  triangular,  ///< It is well-conditioned, with either diagonal.
+  symmetric,
+  hermitian,
+  positive_definite,
 };
 
-/// A Hermitian positive definite matrix that depends only on its order and `seed`. Collective.
-template <Scalar T>
-Operand<T> random_positive_definite(Context& context, const MatrixSpec& spec, Uplo uplo,
-                                    std::uint64_t seed);
+/// The constructor and the functions that give or take a view are collective.
+class Operand {
+ public:
+  /// Opens the file, if there is one.
+  Operand(Context& context, const Options& options, std::optional<std::string> path,
+          std::uint64_t seed);
 
-/// Collective.
-template <Scalar T>
-Operand<T> ones(Context& context, const MatrixSpec& spec);
+  [[nodiscard]] bool is_complex() const { return file_ && file_->is_complex(); }
+  [[nodiscard]] FileShape file_shape(const Shape& shape) const;
+
+  /// A new matrix, with the same entries every time. Throws Error for a file of another kind.
+  View make(char precision, const MatrixSpec& spec, Kind kind);
+  /// Gives those entries back to what make() returned. With a file, this needs -x or --nruns,
+  /// for which a copy is kept.
+  void restore(const View& a) const;
+
+ private:
+  [[nodiscard]] View view_of(const Matrix& matrix) const;
+  void generate(const View& a) const;
+  void require_kind(const View& a) const;
+
+  Context* context_;
+  const Options* options_;
+  std::optional<std::string> path_;
+  std::uint64_t seed_;
+  Kind kind_ = Kind::general;
+  std::optional<MatrixMarketReader> file_;
+  std::optional<Matrix> kept_;
+};
 
 }  // namespace furl::la::tool

@@ -1,18 +1,21 @@
 // The command line of furl-la.
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
-#include <furl/la/types.hpp>
+#include <furl/la/auxiliary.hpp>
+#include <furl/la/lu.hpp>
+#include <furl/la/qr.hpp>
 #include <furl/matrix_spec.hpp>
 #include <furl/settings.hpp>
 
-namespace furl::la::tool {
+#include "routines.hpp"
 
-struct Routine;
+namespace furl::la::tool {
 
 /// The command line is wrong: exit status 2.
 class UsageError : public std::runtime_error {
@@ -20,17 +23,36 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// What the user asked for. A field is empty where its default depends on the files or the ranks.
+/// What the user asked for. A field is empty where its default depends on the routine, the files or
+/// the ranks.
 struct Options {
   bool help = false;
   const Routine* routine = nullptr;  ///< Null only with `help`.
+  Family family = Family::blas;
+  std::string name;  ///< The routine's, or the other name under which it was asked for.
 
-  std::optional<Index> rows;
-  std::optional<Index> columns;
-  std::optional<Index> right_hand_sides;
+  std::optional<Index> m;
+  std::optional<Index> n;
+  std::optional<Index> k;
   std::optional<char> precision;
-  std::optional<Uplo> uplo;
   std::uint64_t seed = 1;
+
+  std::optional<Uplo> uplo;
+  Side side = Side::left;
+  std::optional<Op> op;
+  Op op_b = Op::none;
+  Diag diag = Diag::non_unit;
+  std::optional<std::complex<double>> alpha;
+  std::optional<std::complex<double>> beta;
+  Norm norm = Norm::frobenius;
+  Direction direction = Direction::forward;
+  QrOptions qr;
+  bool whole_panels = false;
+
+  /// Where lacpy's copy differs from the original.
+  std::optional<Index> to_tile;
+  std::optional<int> to_grid_rows;
+  Layout to_layout = Layout::tile;
 
   std::optional<std::string> input;
   std::optional<std::string> rhs;

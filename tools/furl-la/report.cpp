@@ -1,10 +1,10 @@
 #include "report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-#include "residuals.hpp"
+#include "checks.hpp"
 
 namespace furl::la::tool {
 namespace {
@@ -17,27 +17,47 @@ std::string counted(Index count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string heading(const Setting& setting, const Outcome& outcome) {
-  const MatrixSpec& matrix = outcome.matrix;
-  const auto& sides = outcome.right_hand_sides;
-  return fmt::format("{}{}: N = {}{}, tiles of {}, {} ({} x {}) of {}{}\n", setting.precision,
-                     setting.routine, matrix.columns,
-                     sides ? ", " + counted(*sides, "right-hand side") : "", matrix.tile_rows,
-                     counted(setting.ranks, "rank"), matrix.grid.rows, matrix.grid.columns,
-                     counted(setting.threads, "thread"),
+const char* name_of(Fallback fallback) {
+  switch (fallback) {
+    case Fallback::none:
+      return "none";
+    case Fallback::overflow:
+      return "overflow";
+    case Fallback::factorisation_failed:
+      return "factorisation_failed";
+    default:
+      return "stalled";
+  }
+}
+
+std::string problem(const Sizes& sizes) {
+  std::string text;
+  for (const char letter : {'M', 'N', 'K'}) {
+    if (sizes.has(letter)) text += fmt::format("{} = {}, ", letter, sizes.of(letter));
+  }
+  if (sizes.has('R')) text += counted(sizes.k, "right-hand side") + ", ";
+  text += fmt::format("tiles of {}", sizes.tile_m);
+  return sizes.tile_n == sizes.tile_m ? text : fmt::format("{} x {}", text, sizes.tile_n);
+}
+
+std::string heading(const Setting& setting) {
+  const Grid& grid = setting.sizes.grid;
+  return fmt::format("{}{}: {}, {} ({} x {}) of {}{}\n", setting.precision, setting.routine,
+                     problem(setting.sizes), counted(setting.ranks, "rank"), grid.rows,
+                     grid.columns, counted(setting.threads, "thread"),
                      setting.gpus > 0 ? ", " + counted(setting.gpus, "GPU") : "");
 }
 
 }  // namespace
 
 std::string as_text(const Setting& setting, const Outcome& outcome) {
-  std::string text = heading(setting, outcome);
+  std::string text = heading(setting);
   const auto add = [&](std::string_view label, const std::string& value) {
     text += fmt::format("  {:13}{}\n", label, value);
   };
   const Timing& timing = outcome.timing;
   add("time", fmt::format("{:.4f} s", timing.seconds));
-  if (outcome.info == 0) add("rate", fmt::format("{:.2f} GFlop/s", gflops(outcome)));
+  if (outcome.flops > 0) add("rate", fmt::format("{:.2f} GFlop/s", gflops(outcome)));
   add("tasks", fmt::format("{} CPU, {} GPU, {} nested", timing.cpu_tasks, timing.gpu_tasks,
                            timing.nested_tasks));
   if (setting.gpus > 0) {
@@ -45,8 +65,15 @@ std::string as_text(const Setting& setting, const Outcome& outcome) {
                                    timing.tiles_from_gpus, timing.tiles_between_gpus));
   }
   add("info", std::to_string(outcome.info));
+  if (const auto& refinement = outcome.refinement) {
+    add("iterations", std::to_string(refinement->iterations));
+    add("fallback", name_of(refinement->fallback));
+  }
+  if (outcome.pivots) add("pivots", fmt::format("{}", fmt::join(*outcome.pivots, " ")));
+  if (outcome.norm) add("norm", fmt::format("{}", *outcome.norm));
   if (outcome.log_abs_det) add("log|det A|", fmt::format("{:.10g}", *outcome.log_abs_det));
   if (outcome.x_norm) add("2-norm of x", fmt::format("{:.8g}", *outcome.x_norm));
+  if (outcome.residual_norm) add("|b - A x|", fmt::format("{:.8g}", *outcome.residual_norm));
   if (outcome.residual) {
     add("residual", fmt::format("{:.3g} (limit {:g}): {}", *outcome.residual, residual_limit,
                                 passes(*outcome.residual) ? "passed" : "FAILED"));
@@ -55,14 +82,17 @@ std::string as_text(const Setting& setting, const Outcome& outcome) {
 }
 
 std::string as_json(const Setting& setting, const Outcome& outcome) {
-  const MatrixSpec& matrix = outcome.matrix;
+  const Sizes& sizes = setting.sizes;
   nlohmann::ordered_json json;
   json["routine"] = setting.routine;
   json["precision"] = std::string(1, setting.precision);
-  json["n"] = matrix.columns;
-  if (outcome.right_hand_sides) json["nrhs"] = *outcome.right_hand_sides;
-  json["tile"] = matrix.tile_rows;
-  json["grid"] = {matrix.grid.rows, matrix.grid.columns};
+  if (sizes.has('M')) json["m"] = sizes.m;
+  json["n"] = sizes.n;
+  if (sizes.has('K')) json["k"] = sizes.k;
+  if (sizes.has('R')) json["nrhs"] = sizes.k;
+  json["tile"] = sizes.tile_m;
+  if (sizes.tile_n != sizes.tile_m) json["tile_columns"] = sizes.tile_n;
+  json["grid"] = {sizes.grid.rows, sizes.grid.columns};
   json["ranks"] = setting.ranks;
   json["threads"] = setting.threads;
   json["gpus"] = setting.gpus;
@@ -75,6 +105,13 @@ std::string as_json(const Setting& setting, const Outcome& outcome) {
   }
   if (outcome.log_abs_det) json["log_abs_det"] = *outcome.log_abs_det;
   if (outcome.x_norm) json["x_norm"] = *outcome.x_norm;
+  if (outcome.residual_norm) json["residual_norm"] = *outcome.residual_norm;
+  if (outcome.norm) json["norm"] = *outcome.norm;
+  if (const auto& refinement = outcome.refinement) {
+    json["iterations"] = refinement->iterations;
+    json["fallback"] = name_of(refinement->fallback);
+  }
+  if (outcome.pivots) json["pivots"] = *outcome.pivots;
   const Timing& timing = outcome.timing;
   json["tasks"] = {
       {"cpu", timing.cpu_tasks}, {"gpu", timing.gpu_tasks}, {"nested", timing.nested_tasks}};

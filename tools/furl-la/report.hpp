@@ -5,7 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include <furl/matrix_spec.hpp>
+#include <furl/la/lu.hpp>
+#include <furl/la/mixed.hpp>
+
+#include "shape.hpp"
 
 namespace furl::la::tool {
 
@@ -22,19 +25,22 @@ struct Timing {
 
 /// The same on every rank.
 struct Outcome {
-  MatrixSpec matrix;
-  std::optional<Index> right_hand_sides{};
   Timing timing{};
-  double flops = 0;  ///< 0 for a run that did not finish.
+  double flops = 0;  ///< 0 for a run that did not finish, and for norms and copies.
   Index info = 0;
   std::optional<double> residual{};
   std::optional<double> log_abs_det{};
   std::optional<double> x_norm{};
+  std::optional<double> residual_norm{};
+  std::optional<double> norm{};
+  std::optional<RefinementStatus> refinement{};
+  std::optional<Pivots> pivots{};
 };
 
 struct Setting {
   std::string_view routine;
   char precision;
+  const Sizes& sizes;
   int ranks;
   int threads;  ///< Of rank 0.
   Index gpus;   ///< Summed over the ranks.

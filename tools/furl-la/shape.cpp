@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
-#include "routines.hpp"
+#include <furl/error.hpp>
 
 namespace furl::la::tool {
 namespace {
@@ -27,19 +28,75 @@ void check_grid(const Grid& grid, int ranks) {
 std::optional<Index> one_of_two(const Options& options, std::optional<Index> first,
                                 std::optional<Index> second, const char* flags) {
   if (first && second && *first != *second) {
-    throw UsageError(fmt::format("{} needs {} to be equal, not {} and {}", options.routine->name,
-                                 flags, *first, *second));
+    throw UsageError(fmt::format("{} needs {} to be equal, not {} and {}", options.name, flags,
+                                 *first, *second));
   }
   return first ? first : second;
 }
 
-// Larger tiles run the kernels faster and smaller ones keep more workers busy. The balance is at
-// 384 for order 8,000 on two workers.
-Index tile_size_for_cores(Index order, Index workers) {
+// The sizes that the flags and the files give, by their letters.
+class Known {
+ public:
+  Known(const Options& options, bool square) : name_(options.name) {
+    const auto n = square ? one_of_two(options, options.m, options.n, "-M and -N") : options.n;
+    flags_ = {{'M', options.m}, {'N', n}, {'K', options.k}, {'R', options.k}};
+    sizes_ = flags_;
+  }
+
+  void add(const FileShape& file) {
+    if (file.shape[0] == file.shape[1] && file.rows != file.columns) {
+      throw Error(fmt::format("{} needs a square matrix, but {} is {} x {}", name_, file.path,
+                              file.rows, file.columns));
+    }
+    add(file.shape[0], file.rows, fmt::format("{} has {} rows", file.path, file.rows));
+    add(file.shape[1], file.columns, fmt::format("{} has {} columns", file.path, file.columns));
+  }
+
+  std::optional<Index> operator[](char letter) { return sizes_[letter]; }
+
+ private:
+  void add(char letter, Index size, const std::string& fact) {
+    if (flags_[letter].value_or(size) != size) {
+      throw UsageError(
+          fmt::format("-{} is {}, but {}", letter == 'R' ? 'K' : letter, *flags_[letter], fact));
+    }
+    if (sizes_[letter].value_or(size) != size) {
+      throw Error(fmt::format("{}, but the matrix has {}", fact, *sizes_[letter]));
+    }
+    sizes_[letter] = size;
+  }
+
+  std::string name_;
+  std::map<char, std::optional<Index>> flags_;
+  std::map<char, std::optional<Index>> sizes_;
+};
+
+// On cores a tile is `factor` times the root of the order, within these bounds.
+struct TileRule {
+  double factor;
+  Index least;
+  Index most;
+};
+
+// Larger tiles run the kernels faster and smaller ones keep more workers busy. For Cholesky the
+// balance is at 384 for order 8,000 on two workers.
+TileRule tile_rule(Family family) {
+  static const std::map<Family, TileRule> rules{
+      {Family::blas, {5.1, 64, 512}},       //
+      {Family::auxiliary, {5.1, 64, 512}},  //
+      {Family::cholesky, {5.1, 64, 512}},   //
+      {Family::lu, {5.1, 64, 512}},         //
+      {Family::qr, {5.1, 64, 512}},         //
+      {Family::mixed, {5.1, 64, 512}},
+  };
+  return rules.at(family);
+}
+
+Index tile_size_for_cores(const TileRule& rule, Index order, Index workers) {
   constexpr Index multiple = 32;
   const double ideal =
-      5.1 * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
-  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 64, 512);
+      rule.factor * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
+  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, rule.least, rule.most);
 }
 
 // As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. This
@@ -52,24 +109,48 @@ Index tile_size_for_gpus(Index order, Index gpus) {
 
 }  // namespace
 
-Index default_tile_size(Index order, const Machine& machine) {
+Index default_tile_size(Family family, Index order, const Machine& machine) {
   return machine.gpus > 0 ? tile_size_for_gpus(order, machine.gpus)
-                          : tile_size_for_cores(order, machine.workers);
+                          : tile_size_for_cores(tile_rule(family), order, machine.workers);
 }
 
-MatrixSpec square_spec(const Options& options, std::optional<Index> file_order,
-                       const Machine& machine) {
-  check_grid(options.grid, machine.ranks);
-  const auto given = one_of_two(options, options.rows, options.columns, "-M and -N");
-  const Index order =
-      one_of_two(options, given, file_order, "-N and the order of --input").value_or(default_order);
-  const Index tile = one_of_two(options, options.tile_rows, options.tile_columns, "-t and -T")
-                         .value_or(default_tile_size(order, machine));
-  return {.rows = order,
-          .columns = order,
-          .tile_rows = tile,
-          .tile_columns = tile,
-          .grid = options.grid};
+Shape with_op(Op op, const Shape& shape) {
+  return op == Op::none ? shape : Shape{shape[1], shape[0]};
+}
+
+Sizes::Sizes(const Options& options, std::string letters, const std::vector<FileShape>& files,
+             const Machine& machine)
+    : used(std::move(letters)), grid(options.grid) {
+  check_grid(grid, machine.ranks);
+  Known known(options, !has('M'));
+  for (const FileShape& file : files) known.add(file);
+  n = known['N'].value_or(known['M'].value_or(default_order));
+  m = known['M'].value_or(n);
+  k = has('R') ? known['R'].value_or(1) : known['K'].value_or(n);
+
+  const auto& t = options.tile_rows;
+  const auto& big_t = options.tile_columns;
+  if (!has('M') || (options.family != Family::blas && options.family != Family::auxiliary)) {
+    one_of_two(options, t, big_t, "-t and -T");
+  }
+  const double mean = std::sqrt(static_cast<double>(m) * static_cast<double>(n));
+  const Index usual =
+      default_tile_size(options.family, static_cast<Index>(std::min(mean, 1e18)), machine);
+  tile_m = t.value_or(big_t.value_or(usual));
+  tile_n = big_t.value_or(tile_m);
+}
+
+Index Sizes::of(char letter) const {
+  if (letter == 'M') return m;
+  return letter == 'N' ? n : k;
+}
+
+MatrixSpec Sizes::spec(const Shape& shape) const {
+  return {.rows = of(shape[0]),
+          .columns = of(shape[1]),
+          .tile_rows = shape[0] == 'M' ? tile_m : tile_n,
+          .tile_columns = shape[1] == 'M' ? tile_m : tile_n,
+          .grid = grid};
 }
 
 }  // namespace furl::la::tool

@@ -1,7 +1,9 @@
-// The sizes, tiles and grid of a job, from the flags and the defaults.
+// The sizes, tiles and grid of a job, from the flags, the files and the defaults.
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "options.hpp"
 
@@ -14,11 +16,40 @@ struct Machine {
   Index gpus = 0;
 };
 
-Index default_tile_size(Index order, const Machine& machine);
+Index default_tile_size(Family family, Index order, const Machine& machine);
 
-/// A square matrix with square tiles, on all the ranks. `file_order` is that of --input.
-/// Throws UsageError if the flags contradict that, or each other.
-MatrixSpec square_spec(const Options& options, std::optional<Index> file_order,
-                       const Machine& machine);
+/// The flags that give a matrix's rows and columns, as in "MK". R is -K where that counts
+/// right-hand sides.
+using Shape = std::string;
+
+/// That of A, if op(A) has `shape`.
+Shape with_op(Op op, const Shape& shape);
+
+struct FileShape {
+  Shape shape;
+  std::string path;
+  Index rows;
+  Index columns;
+};
+
+struct Sizes {
+  /// `letters` are those of all the job's shapes. Throws UsageError if the flags contradict the
+  /// files or each other, and Error if the files do.
+  Sizes(const Options& options, std::string letters, const std::vector<FileShape>& files,
+        const Machine& machine);
+
+  [[nodiscard]] bool has(char letter) const { return used.find(letter) != std::string::npos; }
+  [[nodiscard]] Index of(char letter) const;
+  /// On all the ranks.
+  [[nodiscard]] MatrixSpec spec(const Shape& shape) const;
+
+  std::string used;
+  Index m = 0;
+  Index n = 0;
+  Index k = 0;
+  Index tile_m = 0;
+  Index tile_n = 0;  ///< Also along K.
+  Grid grid;
+};
 
 }  // namespace furl::la::tool
