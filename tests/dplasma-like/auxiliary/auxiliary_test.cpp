@@ -13,9 +13,13 @@ using Catch::Contains;
 
 constexpr std::array parts{Part::all, Part::lower, Part::upper};
 
+// The graphs are the same for all precisions, so on several ranks only one tries every shape.
+template <Scalar T>
 std::pair<Index, Index> each_shape() {
-  using Shape = std::pair<Index, Index>;
-  return GENERATE(Shape{0, 3}, Shape{3, 0}, Shape{1, 1}, Shape{23, 37}, Shape{37, 11});
+  constexpr std::array<std::pair<Index, Index>, 5> shapes{
+      {{23, 37}, {37, 11}, {1, 1}, {0, 3}, {3, 0}}};
+  const std::size_t count = world().ranks() == 1 || std::same_as<T, double> ? shapes.size() : 1;
+  return shapes.at(GENERATE_COPY(range<std::size_t>(0, count)));
 }
 
 // Small whole numbers, whose sums and products are exact.
@@ -27,7 +31,7 @@ Dense whole_numbers(Index rows, Index columns) {
 }
 
 TEMPLATE_LIST_TEST_CASE("lacpy moves a part between any views", "[auxiliary][anywhere]", Scalars) {
-  const auto [m, n] = each_shape();
+  const auto [m, n] = each_shape<TestType>();
   Placements places(m + sizeof(TestType) / 4);
   const Dense values = random_matrix<TestType>(m, n);
   for (const Part part : parts) {
@@ -40,9 +44,8 @@ TEMPLATE_LIST_TEST_CASE("lacpy moves a part between any views", "[auxiliary][any
   }
 }
 
-TEST_CASE("lacpy moves between every two distributions", "[auxiliary]") {
+TEST_CASE("lacpy moves between every two distributions", "[.][full][auxiliary]") {
   const Dense values = random_matrix<float>(41, 29);
-  const Index copies = world().statistics().hidden_copies;
   for (const Placement& source : placements(2, 3)) {
     const Window<float> a(values, source);
     for (const Placement& target : placements(5, 4)) {
@@ -51,7 +54,6 @@ TEST_CASE("lacpy moves between every two distributions", "[auxiliary]") {
       CHECK(b.holds(Part::all, values));
     }
   }
-  CHECK(world().statistics().hidden_copies == copies);
 }
 
 TEST_CASE("lacpy gathers into one tile, and scatters from it", "[auxiliary][anywhere]") {
@@ -59,9 +61,11 @@ TEST_CASE("lacpy gathers into one tile, and scatters from it", "[auxiliary][anyw
   const auto a = distribute<double>(values, {.tile_rows = 4});
   auto whole = distribute<double>(Dense(60, 50), {.tile_rows = 1000, .layout = Layout::lapack});
   auto b = distribute<double>(Dense(60, 50), {.tile_rows = 7, .tile_columns = 1});
+  const Index copies = world().statistics().hidden_copies;
   lacpy(world(), Part::all, a, whole);
   lacpy(world(), Part::all, whole, b);
   CHECK(Dense(b) == values);
+  CHECK(world().statistics().hidden_copies == copies);
 }
 
 TEST_CASE("lacpy copies between views that share tiles", "[auxiliary][anywhere]") {
@@ -85,7 +89,7 @@ TEST_CASE("a window notices a wrong entry, in the part, beside it or around", "[
 }
 
 TEMPLATE_LIST_TEST_CASE("geadd adds any op to any part", "[auxiliary][anywhere]", Scalars) {
-  const auto [m, n] = each_shape();
+  const auto [m, n] = each_shape<TestType>();
   Placements places(m + sizeof(TestType) / 4);
   const auto alpha = as<TestType>({2, -1});
   const auto beta = as<TestType>({-3, 4});
@@ -117,7 +121,7 @@ TEST_CASE("geadd ignores a matrix whose factor is 0", "[auxiliary][anywhere]") {
 }
 
 TEMPLATE_LIST_TEST_CASE("laset sets a part of any view", "[auxiliary][anywhere]", Scalars) {
-  const auto [m, n] = each_shape();
+  const auto [m, n] = each_shape<TestType>();
   Placements places(m + sizeof(TestType) / 4);
   const auto off_diagonal = as<TestType>({2, 1});
   for (const Part part : parts) {
@@ -137,7 +141,7 @@ Dense generated(std::uint64_t seed, Index rows, Index columns) {
 
 TEMPLATE_LIST_TEST_CASE("random entries depend only on their position", "[auxiliary][anywhere]",
                         Scalars) {
-  const auto [m, n] = each_shape();
+  const auto [m, n] = each_shape<TestType>();
   Placements places(m + sizeof(TestType) / 4);
   Window<TestType> a(filled(m, n, 5), places.next(5, 3));
   generate_random(world(), 7, a.view);

@@ -22,6 +22,11 @@ using Method = std::optional<Uplo>;
 
 Method each_method() { return GENERATE(Method{}, Method{Uplo::lower}, Method{Uplo::upper}); }
 
+// On several ranks a solve takes long, and what leads to a fallback is the same in both triangles.
+Method each_routine() {
+  return world().ranks() == 1 ? each_method() : GENERATE(Method{}, Method{Uplo::upper});
+}
+
 template <Scalar T>
 RefinementStatus call(Method method, TiledMatrix<T>& a, const TiledMatrix<T>& b,
                       TiledMatrix<T>& x) {
@@ -132,7 +137,7 @@ TEST_CASE("a matrix at either end of single precision is still refined", "[mixed
 }
 
 TEST_CASE("one entry beyond single precision leaves the factors in double", "[mixed][anywhere]") {
-  const Method method = each_method();
+  const Method method = each_routine();
   Dense a = easy_matrix<double>(method, 20);
   a(17, 17) = 4e38;
   const Dense b = random_matrix<double>(20, 1);
@@ -149,7 +154,7 @@ TEST_CASE("one entry beyond single precision leaves the factors in double", "[mi
 }
 
 TEST_CASE("a matrix that only single precision finds singular is solved", "[mixed][anywhere]") {
-  const Method method = each_method();
+  const Method method = each_routine();
   Dense a = identity(12, 12);
   a(10, 2) = a(2, 10) = 1;
   a(10, 10) = 1 + 0x1p-40;
@@ -162,7 +167,7 @@ TEST_CASE("a matrix that only single precision finds singular is solved", "[mixe
 
 // In single precision the last pivot is 2^-23, 256 times what it should be.
 TEST_CASE("a refinement that crawls is given up early", "[mixed][anywhere]") {
-  const Method method = each_method();
+  const Method method = each_routine();
   Dense a = identity(12, 12);
   a(10, 2) = a(2, 10) = 1 + 0x1p-25;
   a(10, 10) = 1 + 0x1.02p-24;
@@ -215,7 +220,7 @@ TEST_CASE("gesv_mixed takes about as many corrections as LAPACK", "[mixed][alone
 }
 
 TEST_CASE("mixed solvers take empty systems and those of order 1", "[mixed]") {
-  const Method method = GENERATE(Method{}, Method{Uplo::upper});
+  const Method method = each_routine();
   for (const auto& [n, columns] : {std::pair{0, 2}, {5, 0}, {1, 1}}) {
     const Dense a = easy_matrix<double>(method, n);
     const Dense b = random_matrix<double>(n, columns);

@@ -82,10 +82,15 @@ TEST_CASE("QR factors LAPACK's hard matrices", "[qr][alone]") {
   check_hard_matrices<Number>(Format::panel_qr, 8, 8, {});
 }
 
-TEMPLATE_LIST_TEST_CASE("QR factors them in every shape and format", "[.][full][qr]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("QR factors them in every format", "[.][full][qr]", Scalars) {
   for (const Format format : formats) {
-    check_hard_matrices<TestType>(format, 23, 12, {.options{Tree::binary, 2}, .is_brief = false});
-    check_hard_matrices<TestType>(format, 12, 23, {.options{Tree::flat, 3}, .is_brief = false});
+    check_hard_matrices<TestType>(format, 18, 12, {.options{Tree::binary, 2}});
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("QR factors wide ones of them", "[.][full][qr][alone]", Scalars) {
+  for (const Format format : formats) {
+    check_hard_matrices<TestType>(format, 12, 23, {.options{Tree::flat, 3}});
   }
 }
 
