@@ -236,3 +236,19 @@ TEST_CASE("a failed copy of a resident tile is never lost, and spares what is on
   add(c, b);
   CHECK(b.agree());
 }
+
+TEST_CASE("a GPU's failure leaves the resident tiles that its graph only reads",
+          "[double][resident]") {
+  const Double gpus;
+  Context context(on_all_gpus());
+  Twins a(context, ragged());
+  Twins b(context, ragged(), context.gpus() - 1);
+  const int nth = GENERATE(1, 2, 3);
+  if (context.rank() == 0) gpus->fail(fmt::format("async:{}", nth).c_str());
+  CHECK_THROWS_WITH(context.run(add_tiles_graph(a.on_gpu, b.on_gpu)),
+                    Contains("cudaError") || Contains("CUBLAS_STATUS"));
+  gpus->repair();
+  b.on_gpu.fill(numbered);
+  add(a, b);
+  CHECK((a.agree() && b.agree()));
+}
