@@ -46,10 +46,17 @@ template <Scalar T>
 void gemm(Host /*where*/, Op op_a, Op op_b, Factor<T> alpha, ConstTile<T> a, ConstTile<T> b,
           Factor<T> beta, Tile<T> c) {
   const Index inner = op_a == Op::none ? a.columns : a.rows;
-  // gemm would pack `a` for a single use.
-  if (c.columns == 1 && op_b == Op::none && inner > 0 && beta == T{1}) {
-    return FURL_CBLAS(T, gemv)(CblasColMajor, to_cblas(op_a), narrow(a.rows), narrow(a.columns),
-                               scalar(alpha), a.data, ld(a), b.data, 1, scalar(beta), c.data, 1);
+  // gemm would pack the matrix for a single use. gemv cannot conjugate without transposing.
+  const auto gemv = [&](Op op, Tile<const T> matrix, const T* x, int x_stride, int c_stride) {
+    const auto call = FURL_CBLAS(T, gemv);
+    call(CblasColMajor, to_cblas(op), narrow(matrix.rows), narrow(matrix.columns), scalar(alpha),
+         matrix.data, ld(matrix), x, x_stride, scalar(beta), c.data, c_stride);
+  };
+  if (inner > 0 && beta == T{1}) {
+    if (c.columns == 1 && op_b == Op::none) return gemv(op_a, a, b.data, 1, 1);
+    if (c.rows == 1 && op_a == Op::none && (is_real<T> || op_b != Op::adjoint)) {
+      return gemv(op_b == Op::none ? Op::transpose : Op::none, b, a.data, ld(a), ld(c));
+    }
   }
   const auto call = FURL_CBLAS(T, gemm);
   call(CblasColMajor, to_cblas(op_a), to_cblas(op_b), narrow(c.rows), narrow(c.columns),

@@ -47,10 +47,13 @@ struct Dense {
 
 template <Scalar T>
 T as(Number value) {
+  // Volatile, or GCC 12's vectoriser drops the rounding when the parts are widened again.
+  const volatile auto real = static_cast<Real<T>>(value.real());
+  const volatile auto imaginary = static_cast<Real<T>>(value.imag());
   if constexpr (std::same_as<T, Real<T>>) {
-    return static_cast<T>(value.real());
+    return real;
   } else {
-    return static_cast<T>(value);
+    return {real, imaginary};
   }
 }
 
