@@ -38,6 +38,18 @@ foreach run : la_mpi_runs
     is_parallel: false, timeout: 130)
 endforeach
 
+# The commands that start a program on each number of ranks, for the longest tests.
+la_launchers = {'1': []}
+foreach ranks : mpi_dep.found() ? ['2', '4', '6'] : []
+  la_launchers += {ranks: ['MPI_RUN_SECONDS=1500', mpi_run.full_path(), 'shm', ranks]}
+endforeach
+at_length = {'suite': 'full', 'is_parallel': false, 'timeout': 1600}
+foreach ranks, launcher : la_launchers
+  test('dense library at length, @0@ ranks'.format(ranks), find_program('env'),
+    args: [launcher, la_tests, ranks == '1' ? '[full]' : '[full]~[alone]'], env: on_cores,
+    kwargs: at_length)
+endforeach
+
 if not cuda_dep.found()
   subdir_done()
 endif
@@ -72,4 +84,11 @@ foreach name, kind : la_gpu_kinds
         suite: devices + 'x' + ranks in la_gpu_usual[name] ? 'gpu' : 'full')
     endforeach
   endforeach
+endforeach
+
+foreach ranks, launcher : la_launchers
+  test('dense library at length on GPUs, @0@ ranks'.format(ranks), with_fake_gpu,
+    args: ['--devices', '2', 'env', 'FURL_GPU_ONLY=1', launcher, la_tests,
+           ranks == '1' ? '[full]' : '[full]~[alone],[anywhere]~[alone]'],
+    env: fake_gpu_env, depends: fake_gpu_libs, kwargs: at_length)
 endforeach

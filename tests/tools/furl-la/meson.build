@@ -36,13 +36,7 @@ foreach run : la_mpi_runs
   endif
 endforeach
 
-# The commands that start a program on each number of ranks.
-furl_la_launchers = {'1': []}
-foreach ranks : mpi_dep.found() ? ['2', '4', '6'] : []
-  furl_la_launchers += {ranks: ['MPI_RUN_SECONDS=1500', mpi_run.full_path(), 'shm', ranks]}
-endforeach
-at_length = {'suite': 'full', 'is_parallel': false, 'timeout': 1600}
-foreach ranks, launcher : furl_la_launchers
+foreach ranks, launcher : la_launchers
   test('furl-la with all flags, @0@ ranks'.format(ranks), find_program('env'),
     args: [launcher, furl_la_tests, '[full]'], env: on_cores, kwargs: at_length)
   if ranks != '1'
@@ -58,7 +52,7 @@ endif
 on_the_double = {'env': fake_gpu_env, 'depends': [furl_la_exe, fake_gpu_libs], 'timeout': 240}
 test('furl-la on GPUs', find_program('gpu_test.sh'),
   args: [with_fake_gpu.full_path(), furl_la_path], suite: 'gpu', kwargs: on_the_double)
-foreach ranks, launcher : furl_la_launchers
+foreach ranks, launcher : la_launchers
   on_gpus = ['--devices', '2', 'env', 'FURL_GPU_ONLY=1', launcher, furl_la_tests]
   test('furl-la with all flags on GPUs, @0@ ranks'.format(ranks), with_fake_gpu,
     args: [on_gpus, '[full],[tiny]'], env: fake_gpu_env, depends: fake_gpu_libs, kwargs: at_length)
