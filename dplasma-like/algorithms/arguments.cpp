@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,34 @@ void check_separate(const Require& require, const Argument& a, const Argument& w
                fmt::format("matrix {} shares memory with {}", written.name, a.name));
 }
 
+// The matrices too, since views are made without a collective call.
+void check_agreement(Context& context, const Call& call, const std::vector<Argument>& matrices) {
+  std::vector<Option> all{{"the routine", std::as_bytes(std::span(call.routine))}};
+  all.insert(all.end(), call.options.begin(), call.options.end());
+  const std::size_t first_matrix = all.size();
+  for (const Argument& a : matrices)
+    all.emplace_back(a.name, std::as_bytes(std::span(a.description)));
+  // As many for every routine, so that ranks which call different ones still combine them.
+  constexpr std::size_t most_arguments = 12;
+  std::array<Index, 2 * most_arguments> extremes{};
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    extremes.at(2 * i) = all[i].hash;
+    extremes.at(2 * i + 1) = ~all[i].hash;
+  }
+  context.all_reduce(extremes, Reduction::max);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (extremes.at(2 * i) == ~extremes.at(2 * i + 1)) continue;
+    throw Error(fmt::format("{}: {}{} is not the same on every rank", call.routine,
+                            i < first_matrix ? "" : "matrix ", all[i].name));
+  }
+}
+
 }  // namespace
+
+Option::Option(std::string_view parameter, std::span<const std::byte> value)
+    : name(parameter),
+      hash(static_cast<Index>(std::hash<std::string_view>{}(
+          {reinterpret_cast<const char*>(value.data()), value.size()}))) {}
 
 Dimension rows(const Argument& a, Op op) {
   if (op != Op::none) return {a.name, "columns", a.spec->columns, a.spec->tile_columns};
@@ -75,21 +103,26 @@ void Require::same(const Dimension& wanted, const Dimension& found) const {
                    wanted.tile, found.noun, like(wanted, found), found.tile));
 }
 
+void Require::system(const Argument& a, const Argument& b) const {
+  square(a);
+  same(rows(a), rows(b));
+}
+
 void Require::op_is_not(Op refused, Op op, bool is_complex) const {
   that(!is_complex || op != refused, fmt::format("op must be none or {} for complex entries",
                                                  refused == Op::adjoint ? "transpose" : "adjoint"));
 }
 
-void check_arguments(Context& context, std::string_view routine,
-                     std::initializer_list<Argument> read, std::initializer_list<Argument> written,
+void check_arguments(Context& context, const Call& call, std::initializer_list<Argument> read,
+                     std::initializer_list<Argument> written,
                      const std::function<void(const Require&)>& checks) {
-  const Require require(routine);
+  const Require require(call.routine);
+  std::vector<Argument> all(read);
+  all.insert(all.end(), written);
   context.fail_together([&] {
-    for (const auto& arguments : {read, written}) {
-      for (const Argument& a : arguments) {
-        require.that(a.context == &context,
-                     fmt::format("matrix {} belongs to another context", a.name));
-      }
+    for (const Argument& a : all) {
+      require.that(a.context == &context,
+                   fmt::format("matrix {} belongs to another context", a.name));
     }
     if (checks) checks(require);
     for (const Argument& a : written) {
@@ -99,6 +132,7 @@ void check_arguments(Context& context, std::string_view routine,
       }
     }
   });
+  if (context.ranks() > 1) check_agreement(context, call, all);
 }
 
 }  // namespace furl::la

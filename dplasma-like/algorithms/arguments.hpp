@@ -4,7 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <span>
+#include <string>
 #include <string_view>
+#include <type_traits>
+#include <vector>
 
 #include <furl/la/types.hpp>
 
@@ -21,7 +25,10 @@ struct Argument {
 
   template <typename T>
   Argument(std::string_view parameter, const TiledMatrix<T>& matrix)
-      : name(parameter), context(&matrix.context()), spec(&matrix.spec()) {
+      : name(parameter),
+        context(&matrix.context()),
+        spec(&matrix.spec()),
+        description(matrix.describe()) {
     for_each_piece = [&matrix](const VisitBytes& visit) {
       matrix.for_each_local([&](Index i, Index j) {
         // Not tile(), since the matrix may be on a GPU. Only the addresses are used.
@@ -39,8 +46,27 @@ struct Argument {
   std::string_view name;
   const Context* context;
   const MatrixSpec* spec;
+  std::string description;
   /// Visits the contiguous pieces of memory that this rank's entries occupy.
   std::function<void(const VisitBytes&)> for_each_piece;
+};
+
+/// An argument that all ranks must pass alike, with a hash of its value.
+struct Option {
+  Option(std::string_view parameter, std::span<const std::byte> value);
+  template <typename V>
+    requires std::is_scalar_v<V> || Scalar<V>
+  Option(std::string_view parameter, V value)
+      : Option(parameter, std::as_bytes(std::span(&value, 1))) {}
+
+  std::string_view name;
+  Index hash;
+};
+
+/// A routine's name, and those of its arguments that are no matrices.
+struct Call {
+  std::string_view routine;
+  std::vector<Option> options{};
 };
 
 /// One dimension of an argument, and its tiles.
@@ -68,6 +94,8 @@ class Require {
   void same_size(const Dimension& wanted, const Dimension& found) const;
   /// The same size and the same tiles.
   void same(const Dimension& wanted, const Dimension& found) const;
+  /// Of A X = B.
+  void system(const Argument& a, const Argument& b) const;
   /// For complex entries, refuses the one of transpose and adjoint that a routine cannot apply.
   void op_is_not(Op refused, Op op, bool is_complex) const;
 
@@ -75,10 +103,11 @@ class Require {
   std::string_view routine_;
 };
 
-/// Makes sure that the arguments belong to `context` and that those that are written share no
-/// memory with any other, and runs `checks`. If anything fails on any rank, every rank throws.
-void check_arguments(Context& context, std::string_view routine,
-                     std::initializer_list<Argument> read, std::initializer_list<Argument> written,
+/// Makes sure that the arguments belong to `context` and are the same on all ranks, and that those
+/// that are written share no memory with any other, and runs `checks`. If anything fails on any
+/// rank, every rank throws.
+void check_arguments(Context& context, const Call& call, std::initializer_list<Argument> read,
+                     std::initializer_list<Argument> written,
                      const std::function<void(const Require&)>& checks = {});
 
 }  // namespace furl::la

@@ -75,6 +75,14 @@ class View {
     return i;
   }
 
+  /// How far apart the tile rows are that lie on the same ranks, or 1 if they follow no such rule.
+  [[nodiscard]] Index period() const {
+    const MatrixSpec& spec = matrix_->spec();
+    const Index parts = is_transposed ? spec.grid.columns : spec.grid.rows;
+    const Index run = is_transposed ? spec.grid.super_columns : spec.grid.super_rows;
+    return spec.owner || parts == 1 || run >= mt ? 1 : parts * run;
+  }
+
   [[nodiscard]] std::string describe() const {
     return matrix_->describe() + (is_transposed ? ", transposed" : "") +
            (reverses_rows_ ? ", bottom up" : "") + (reverses_columns_ ? ", right to left" : "");

@@ -154,6 +154,13 @@ Index potrf(Host /*where*/, Uplo uplo, Tile<T> a) {
                                 a.data, ld(a));
 }
 
+template <Scalar T>
+void trtri(Host /*where*/, Uplo uplo, Diag diag, Tile<T> a) {
+  const auto call = FURL_LAPACKE(T, trtri);
+  call(LAPACK_COL_MAJOR, uplo == Uplo::lower ? 'L' : 'U', diag == Diag::unit ? 'U' : 'N',
+       narrow(a.rows), a.data, ld(a));
+}
+
 #define FURL_INSTANTIATE(T)                                                                     \
   template void gemm<T>(Host, Op, Op, T, ConstTile<T>, ConstTile<T>, T, Tile<T>);               \
   template void hemm<T>(Host, Symmetry, Side, Uplo, T, ConstTile<T>, ConstTile<T>, T, Tile<T>); \
@@ -163,6 +170,7 @@ Index potrf(Host /*where*/, Uplo uplo, Tile<T> a) {
   template void trsm<T>(Host, Side, Uplo, Op, Diag, T, ConstTile<T>, Tile<T>);                  \
   template void geadd<T>(Host, Part, Op, T, ConstTile<T>, T, Tile<T>);                          \
   template void laset<T>(Host, Part, T, T, Tile<T>);                                            \
+  template void trtri<T>(Host, Uplo, Diag, Tile<T>);                                            \
   template Index potrf<T>(Host, Uplo, Tile<T>);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

@@ -83,4 +83,8 @@ void laset(Host where, Part part, Factor<T> off_diagonal, Factor<T> diagonal, Ti
 template <Scalar T>
 Index potrf(Host where, Uplo uplo, Tile<T> a);
 
+/// a = a^-1, for a triangle with no zero on its diagonal.
+template <Scalar T>
+void trtri(Host where, Uplo uplo, Diag diag, Tile<T> a);
+
 }  // namespace furl::la::blas

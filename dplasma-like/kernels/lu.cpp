@@ -136,9 +136,15 @@ void swap_lines(Tile<const RowPair> swaps, Index first_row, Tile<T> top, Tile<T>
     }
     return;
   }
+  // Nearly every entry is on a cache line of its own, in an order that no prefetcher sees.
+  constexpr Index columns_ahead = 4;
   for (Index j = 0; j < tile.columns; ++j) {
-    for (const auto [in_top, in_panel] : ours)
+    const Index soon = std::min(j + columns_ahead, tile.columns - 1);
+    for (const auto [in_top, in_panel] : ours) {
+      __builtin_prefetch(&tile(in_panel - first_row, soon), 1);
+      __builtin_prefetch(&top(in_top, soon), 1);
       std::swap(top(in_top, j), tile(in_panel - first_row, j));
+    }
   }
 }
 

@@ -119,17 +119,29 @@ Lane Engine::open_lane(Pool& announcement) {
   refuse_to_block_a_worker();
   const Lane lane = network_->open_lane(announcement);
   const std::lock_guard lock(lock_);
-  is_given_up_.emplace(lane, false);
+  lanes_.emplace(lane, OpenLane{announcement.lane, is_given_up(announcement.lane)});
   return lane;
 }
 
 void Engine::give_up_lane(Lane lane) {
   const std::lock_guard lock(lock_);
-  if (!is_given_up_.contains(lane)) return;
-  is_given_up_[lane] = true;
-  for (Pool* const pool : running_) {
-    if (pool->lane == lane) pool->give_up();
+  if (!lanes_.contains(lane)) return;
+  for (std::vector<Lane> family{lane}; !family.empty();) {
+    const Lane member = family.back();
+    family.pop_back();
+    lanes_.at(member).is_given_up = true;
+    for (const auto& [child, state] : lanes_) {
+      if (state.parent == member) family.push_back(child);
+    }
   }
+  for (Pool* const pool : running_) {
+    if (is_given_up(pool->lane)) pool->give_up();
+  }
+}
+
+bool Engine::is_given_up(Lane lane) const {
+  const auto found = lanes_.find(lane);
+  return found != lanes_.end() && found->second.is_given_up;
 }
 
 std::vector<std::string> Engine::meet_at_end_of_lane() {
@@ -147,13 +159,13 @@ std::vector<std::string> Engine::meet_at_end_of_lane() {
 void Engine::close_lane(Lane lane) {
   network_->close_lane(lane);
   const std::lock_guard lock(lock_);
-  is_given_up_.erase(lane);
+  lanes_.erase(lane);
   lane_closed_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
 }
 
 void Engine::wait_for_lanes() {
   std::unique_lock lock(lock_);
-  lane_closed_.wait(lock, [&] { return is_given_up_.empty(); });
+  lane_closed_.wait(lock, [&] { return lanes_.empty(); });
 }
 
 void Engine::refuse_after_shutdown() const {
@@ -175,8 +187,7 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   {
     const std::lock_guard lock(lock_);
     running_.push_back(pool.get());
-    const auto lane = is_given_up_.find(pool->lane);
-    if (lane != is_given_up_.end() && lane->second) pool->give_up();
+    if (is_given_up(pool->lane)) pool->give_up();
   }
   offer_startup(*pool, true);
   return pool;

@@ -87,6 +87,13 @@ class Engine {
   [[nodiscard]] Progress progress() const;
 
  private:
+  struct OpenLane {
+    Lane parent;  ///< In which its action was started.
+    bool is_given_up;
+  };
+
+  /// Needs `lock_`.
+  [[nodiscard]] bool is_given_up(Lane lane) const;
   template <typename F>
   auto on_all_ranks(F action) const;
   void check_workers() const;
@@ -113,7 +120,7 @@ class Engine {
   std::deque<Pool*> starting_;
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
-  std::map<Lane, bool> is_given_up_;  ///< Of every open lane but the main one.
+  std::map<Lane, OpenLane> lanes_;  ///< All but the main one.
   std::condition_variable lane_closed_;
 
   // Read after every task, so away from what is written for every chunk.

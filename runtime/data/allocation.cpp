@@ -23,24 +23,31 @@ constexpr double gibibyte = 1 << 30;
 
 }  // namespace
 
-Allocation::Allocation(std::size_t size_bytes) : size_bytes_(size_bytes) {
-  if (size_bytes == 0) return;
+std::byte* map_pages(std::size_t size_bytes) {
   void* const pages =
       mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) {
+  if (pages == MAP_FAILED) return nullptr;
+  // Only a hint: huge pages spare a kernel most of its page faults and TLB misses.
+  madvise(pages, size_bytes, MADV_HUGEPAGE);
+  return static_cast<std::byte*>(pages);
+}
+
+void unmap_pages(void* pages, std::size_t size_bytes) { munmap(pages, size_bytes); }
+
+Allocation::Allocation(std::size_t size_bytes) : size_bytes_(size_bytes) {
+  if (size_bytes == 0) return;
+  data_ = map_pages(size_bytes);
+  if (data_ == nullptr) {
     throw Error(fmt::format("cannot allocate {:.3g} GiB: {}",
                             static_cast<double>(size_bytes) / gibibyte,
                             std::generic_category().message(errno)));
   }
-  // Only a hint: huge pages spare a kernel most of its page faults and TLB misses.
-  madvise(pages, size_bytes, MADV_HUGEPAGE);
-  data_ = static_cast<std::byte*>(pages);
   allocated_bytes.fetch_add(size_bytes, std::memory_order_relaxed);
 }
 
 Allocation::~Allocation() {
   if (data_ == nullptr) return;
-  munmap(data_, size_bytes_);
+  unmap_pages(data_, size_bytes_);
   allocated_bytes.fetch_sub(size_bytes_, std::memory_order_relaxed);
 }
 

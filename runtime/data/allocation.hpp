@@ -8,7 +8,11 @@
 
 namespace furl::detail {
 
-/// Zeroed pages, which cost nothing until they are touched.
+/// Zeroed pages, which cost nothing until they are touched. Null if the system has none.
+std::byte* map_pages(std::size_t size_bytes);
+void unmap_pages(void* pages, std::size_t size_bytes);
+
+/// Owns such pages, and counts for check_fit().
 class Allocation {
  public:
   explicit Allocation(std::size_t size_bytes);

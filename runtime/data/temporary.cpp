@@ -8,6 +8,7 @@
 
 #include <furl/error.hpp>
 
+#include "data/allocation.hpp"
 #include "data/gpu_copies.hpp"
 
 namespace furl {
@@ -28,16 +29,25 @@ std::size_t checked_bytes(const detail::Extent& extent) {
   return static_cast<std::size_t>(bytes);
 }
 
+// malloc would keep such a block, once freed, for each thread that ever made one.
+constexpr std::size_t mapped_bytes = 6 << 20;
+
 std::byte* from_heap(std::size_t bytes) {
-  void* const memory = ::operator new(bytes, std::align_val_t{alignment_bytes}, std::nothrow);
+  void* const memory = bytes >= mapped_bytes
+                           ? detail::map_pages(bytes)
+                           : ::operator new(bytes, std::align_val_t{alignment_bytes}, std::nothrow);
   if (memory == nullptr) throw Error(fmt::format("no memory for a tile of {} bytes", bytes));
   return static_cast<std::byte*>(memory);
 }
 
-void to_heap(void* memory) { ::operator delete(memory, std::align_val_t{alignment_bytes}); }
+void to_heap(void* memory, std::size_t bytes) {
+  if (bytes >= mapped_bytes) return detail::unmap_pages(memory, bytes);
+  ::operator delete(memory, std::align_val_t{alignment_bytes});
+}
 
-data::Temporary* make_temporary(std::byte* block, const detail::Extent& extent) {
-  auto* const temporary = new (block) data::Temporary;
+data::Temporary* make_temporary(const detail::Extent& extent, std::size_t entries_bytes) {
+  auto* const temporary = new (from_heap(header_bytes + entries_bytes)) data::Temporary;
+  temporary->block_bytes = header_bytes + entries_bytes;
   temporary->state.store(1, std::memory_order_relaxed);
   temporary->extent = extent;
   temporary->host.ld = std::max<Index>(extent.rows, 1);
@@ -47,15 +57,14 @@ data::Temporary* make_temporary(std::byte* block, const detail::Extent& extent) 
 }  // namespace
 
 detail::Handle detail::allocate(const Extent& extent) {
-  std::byte* const block = from_heap(header_bytes + checked_bytes(extent));
-  data::Temporary* const temporary = make_temporary(block, extent);
-  temporary->host.data = block + header_bytes;
+  data::Temporary* const temporary = make_temporary(extent, checked_bytes(extent));
+  temporary->host.data = reinterpret_cast<std::byte*>(temporary) + header_bytes;
   return Handle(temporary);
 }
 
 detail::Handle detail::allocate_later(const Extent& extent) {
   checked_bytes(extent);
-  return Handle(make_temporary(from_heap(header_bytes), extent));
+  return Handle(make_temporary(extent, 0));
 }
 
 namespace data {
@@ -88,10 +97,11 @@ void destroy(detail::Datum& datum) noexcept {
   if (temporary.memory != nullptr) {
     temporary.memory->give_back(static_cast<std::byte*>(datum.host.data), datum.extent.bytes());
   } else if (!temporary.is_one_block) {
-    to_heap(datum.host.data);
+    to_heap(datum.host.data, static_cast<std::size_t>(datum.extent.bytes()));
   }
+  const std::size_t block_bytes = temporary.block_bytes;
   temporary.~Temporary();
-  to_heap(&temporary);
+  to_heap(&temporary, block_bytes);
 }
 
 detail::Handle clone(detail::Datum& source) {

@@ -24,6 +24,7 @@ class HostMemory {
 
 struct Temporary : detail::Datum {
   std::shared_ptr<Account> account;
+  std::size_t block_bytes = 0;   ///< Of the allocation that it begins.
   bool is_one_block = true;      ///< Or else its entries were given their own.
   HostMemory* memory = nullptr;  ///< Where that came from, if not the heap.
 };

@@ -216,10 +216,10 @@ MatrixSpec TileStore::spec_of(const Window& window) const {
     spec.owner = [=, owner = spec_.owner](Index i, Index j) {
       return owner(first_i + i, first_j + j);
     };
-  } else {
-    spec.grid.skipped_rows += first_i;
-    spec.grid.skipped_columns += first_j;
   }
+  // An owner function ignores these, but describe() tells views apart by them.
+  spec.grid.skipped_rows += first_i;
+  spec.grid.skipped_columns += first_j;
   return spec;
 }
 
@@ -330,7 +330,7 @@ std::string TileStore::describe() const {
   std::string where = spec_.owner ? "its own distribution"
                                   : fmt::format("grid {}x{}, super-tiles {}x{}", grid.rows,
                                                 grid.columns, grid.super_rows, grid.super_columns);
-  if (!spec_.owner && (grid.skipped_rows != 0 || grid.skipped_columns != 0)) {
+  if (grid.skipped_rows != 0 || grid.skipped_columns != 0) {
     where += fmt::format(", from tile ({}, {})", grid.skipped_rows, grid.skipped_columns);
   }
   if (!is_aligned()) where += fmt::format(", {}x{} into its first tile", cut_rows_, cut_columns_);

@@ -156,13 +156,15 @@ TEST_CASE("an exception that passes an action stops its graphs on all ranks", "[
   Context context;
   furl::Vector<long> values(context, context.ranks());
   const bool awaits_first_task = GENERATE(false, true);
+  const bool is_nested = GENERATE(false, true);
   const auto start_and_leave = [&] {
     Flag has_begun = false;
     const auto dawdle = [&](Index /*task*/) {
       has_begun = true;
       std::this_thread::sleep_for(1ms);
     };
-    auto pending = context.async([&] { context.run(each_graph(values, 1'000'000, dawdle)); });
+    const auto work = [&] { context.run(each_graph(values, 1'000'000, dawdle)); };
+    auto pending = context.async([&] { is_nested ? context.async(work).wait() : work(); });
     if (!is_last_rank(context)) return pending.wait();
     if (awaits_first_task) comes_true(has_begun);
     throw std::runtime_error("left");

@@ -1,6 +1,10 @@
 // Factorisations and solvers by Furl, and by threaded LAPACK.
 #include <lapacke.h>
+#include <unistd.h>
 
+#include <array>
+#include <fstream>
+#include <optional>
 #include <stdexcept>
 
 #include <furl/furl.hpp>
@@ -16,28 +20,43 @@
 namespace furl::bench {
 namespace {
 
-void factor(Context& context, const std::string& routine, TiledMatrix<double>& matrix) {
+// Returns tile QR's T factors.
+std::optional<la::Reflectors<double>> factor(Context& context, const std::string& routine,
+                                             TiledMatrix<double>& matrix) {
+  if (routine == "geqrf") return la::geqrf(context, matrix);
   la::Pivots pivots;
-  if (routine == "geqrf") {
-    la::geqrf(context, matrix);
+  std::vector<double> tau;
+  if (routine == "geqrf-panels") {
+    la::geqrf(context, matrix, tau);
   } else if (!(routine == "getrf" ? la::getrf(context, matrix, pivots)
                                   : la::potrf(context, la::Uplo::lower, matrix))
                   .ok()) {
     throw std::runtime_error(routine + " failed");
   }
+  return {};
+}
+
+double resident_bytes() {
+  double all_pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 Figures time_factorisation(Context& context, const Trial& trial) {
   TiledMatrix<double> matrix(context, trial.spec());
   const Problem problem(trial.routine, matrix);
-  const double before = peak_memory_bytes();
+  const double before = resident_bytes();
   context.barrier();
-  const double seconds = seconds_of([&] { factor(context, trial.routine, matrix); });
-  double extra = peak_memory_bytes() - before;
-  context.all_reduce(std::span(&extra, 1), Reduction::sum);
+  std::optional<la::Reflectors<double>> t_factors;
+  const double seconds = seconds_of([&] { t_factors = factor(context, trial.routine, matrix); });
+  const double with_t_factors = resident_bytes();
+  t_factors.reset();
+  std::array bytes{peak_memory_bytes() - before, with_t_factors - resident_bytes()};
+  context.all_reduce(bytes, Reduction::sum);
   problem.check();
   if (context.rank() != 0) return {};
-  return {{"seconds", seconds}, {"extra_bytes", extra}};
+  return {{"seconds", seconds}, {"extra_bytes", bytes[0] - bytes[1]}, {"t_bytes", bytes[1]}};
 }
 
 }  // namespace

@@ -39,8 +39,9 @@ struct Trial {
   }
 };
 
-/// potrf, getrf or geqrf: `seconds`, and for Furl `extra_bytes`, the sum over the ranks of what the
-/// call added to their peak memory. A wrong factor throws. Ranks other than 0 give no figures.
+/// potrf, getrf or geqrf, or for Furl geqrf-panels: `seconds`. Furl also gives, summed over the
+/// ranks, the `t_bytes` of QR's T factors and the `extra_bytes` that the call added to the peak
+/// memory beside those. A wrong factor throws. Ranks other than 0 give no figures.
 Figures furl_factor(const Trial& trial);
 Figures furl_split_factor(const Trial& trial, Index inner_tile);
 Figures lapack_factor(const std::string& routine, Index n);

@@ -87,7 +87,7 @@ void Problem::check() const {
   }
   const double limit = 1e-10 * length(product_);
   const Entries upper = times(matrix_, probe_, std::less_equal());
-  if (routine_ == "geqrf") {
+  if (routine_.starts_with("geqrf")) {
     return require(std::abs(length(upper) - length(product_)) < limit, routine_);
   }
   Entries both = times(matrix_, upper, std::greater());

@@ -78,7 +78,7 @@ void measure_tasks(const Plan& plan) {
 void measure_factorisation(const Plan& plan, const std::string& routine) {
   const Index n = order_of(plan);
   const auto rate = gflops(routine, n);
-  const std::vector<Index> tiles = tiles_to_try(plan, {256, 384, 512});
+  const std::vector<Index> tiles = tiles_to_try(plan, {routine == "geqrf" ? 448 : 224, 384, 512});
   const std::string furl = " probe furl-factor " + routine;
   const std::string work = fmt::format("{} {}", routine, n);
   std::vector<Contestant> field{
@@ -132,13 +132,25 @@ void measure_memory(const Plan& plan) {
   }
   const Index n = order_of(plan);
   const double matrix_bytes = std::pow(n, 2) * sizeof(double);
-  for (const char* const routine : {"potrf", "getrf", "geqrf"}) {
-    for (int ranks = 1; ranks <= (plan.mpirun.empty() ? 1 : 2); ++ranks) {
-      const Figures run =
-          measure(fmt::format("{} probe furl-factor {} {} 384 1",
-                              ranks > 1 ? on_two_ranks(plan) : plan.self, routine, n));
-      plan.report({fmt::format("{} {}, {}", routine, n, ranks > 1 ? "2 ranks" : "1 process"),
-                   "beyond the matrix", 100 * run.at("extra_bytes") / matrix_bytes, "%"});
+  // With furl-la's default tiles.
+  for (const auto& [routine, ranks, tile] : {std::tuple("potrf", 1, 384),
+                                             {"potrf", 2, 384},
+                                             {"getrf", 1, 384},
+                                             {"getrf", 2, 224},
+                                             {"geqrf", 1, 448},
+                                             {"geqrf", 2, 448},
+                                             {"geqrf-panels", 1, 448},
+                                             {"geqrf-panels", 2, 448}}) {
+    if (ranks > 1 && plan.mpirun.empty()) continue;
+    const Figures run =
+        measure(fmt::format("{} probe furl-factor {} {} {} 1",
+                            ranks > 1 ? on_two_ranks(plan) : plan.self, routine, n, tile));
+    const std::string work =
+        fmt::format("{} {}, {}", routine, n, ranks > 1 ? "2 ranks" : "1 process");
+    plan.report({work, fmt::format("beyond the matrix, tile {}", tile),
+                 100 * run.at("extra_bytes") / matrix_bytes, "%"});
+    if (std::string_view(routine) == "geqrf") {
+      plan.report({work, "T factors", 100 * run.at("t_bytes") / matrix_bytes, "%"});
     }
   }
 }

@@ -183,6 +183,8 @@ Check is_least_squares(const View& a, const Restore& restore, const View& b, con
     const Wide norm = norm_of(Norm::frobenius, a);
     const std::vector<Wide> x_norms = sums.bounds(Norm::frobenius, x);
     const Sketch solution = x * sums.weights;
+    // LAPACK gives zeros for a matrix of zeros, which solves nothing.
+    if (norm == 0) return in_epsilons(norm_of(Norm::frobenius, x), 1, a);
     const Sketch r = wanted - a * solution;
     const bool tall = a.rows() > a.columns();
     const auto scale = [&](Index j) {

@@ -61,42 +61,33 @@ class Known {
           fmt::format("-{} is {}, but {}", letter == 'R' ? 'K' : letter, *flags_[letter], fact));
     }
     if (sizes_[letter].value_or(size) != size) {
-      throw Error(fmt::format("{}, but the matrix has {}", fact, *sizes_[letter]));
+      throw Error(fmt::format("{}, but {}", fact, facts_[letter]));
     }
+    facts_[letter] = fact;
     sizes_[letter] = size;
   }
 
   std::string name_;
   std::map<char, std::optional<Index>> flags_;
   std::map<char, std::optional<Index>> sizes_;
+  std::map<char, std::string> facts_;  ///< Which file gave each size.
 };
 
-// On cores a tile is `factor` times the root of the order, within these bounds.
-struct TileRule {
-  double factor;
-  Index least;
-  Index most;
-};
-
-// Larger tiles run the kernels faster and smaller ones keep more workers busy. For Cholesky the
-// balance is at 384 for order 8,000 on two workers.
-TileRule tile_rule(Family family) {
-  static const std::map<Family, TileRule> rules{
-      {Family::blas, {5.1, 64, 512}},       //
-      {Family::auxiliary, {5.1, 64, 512}},  //
-      {Family::cholesky, {5.1, 64, 512}},   //
-      {Family::lu, {5.1, 64, 512}},         //
-      {Family::qr, {5.1, 64, 512}},         //
-      {Family::mixed, {5.1, 64, 512}},
-  };
-  return rules.at(family);
+// Larger tiles run the kernels faster, and smaller ones keep more workers busy. The factors are
+// from `furl-bench` at order 8,000 on two workers.
+double tile_factor(Family family, int ranks) {
+  // Each update also works on the tile that holds R, which counts for less beside a large one.
+  if (family == Family::qr) return 6;
+  // One rank gathers and factors a whole panel, while it holds the one before.
+  if ((family == Family::lu || family == Family::mixed) && ranks > 1) return 3;
+  return 5.1;
 }
 
-Index tile_size_for_cores(const TileRule& rule, Index order, Index workers) {
+Index tile_size_for_cores(double factor, Index order, Index workers) {
   constexpr Index multiple = 32;
   const double ideal =
-      rule.factor * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
-  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, rule.least, rule.most);
+      factor * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
+  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 64, 512);
 }
 
 // As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. This
@@ -110,8 +101,8 @@ Index tile_size_for_gpus(Index order, Index gpus) {
 }  // namespace
 
 Index default_tile_size(Family family, Index order, const Machine& machine) {
-  return machine.gpus > 0 ? tile_size_for_gpus(order, machine.gpus)
-                          : tile_size_for_cores(tile_rule(family), order, machine.workers);
+  if (machine.gpus > 0) return tile_size_for_gpus(order, machine.gpus);
+  return tile_size_for_cores(tile_factor(family, machine.ranks), order, machine.workers);
 }
 
 Shape with_op(Op op, const Shape& shape) {

@@ -1,5 +1,3 @@
-#include <string_view>
-
 #include <furl/la/auxiliary.hpp>
 
 #include "algorithms/arguments.hpp"
@@ -11,9 +9,8 @@
 namespace furl::la {
 namespace {
 
-void check_pair(Context& context, std::string_view routine, Op op, const Argument& a,
-                const Argument& b) {
-  check_arguments(context, routine, {a}, {b}, [&](const Require& require) {
+void check_pair(Context& context, const Call& call, Op op, const Argument& a, const Argument& b) {
+  check_arguments(context, call, {a}, {b}, [&](const Require& require) {
     require.same_size(rows(a, op), rows(b));
     require.same_size(columns(a, op), columns(b));
   });
@@ -30,27 +27,30 @@ void add(Part part, Op op, T alpha, const TiledMatrix<T>& a, T beta, TiledMatrix
 
 template <Scalar T>
 void lacpy(Context& context, Part part, const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_pair(context, "lacpy", Op::none, {"a", a}, {"b", b});
+  check_pair(context, {"lacpy", {{"part", part}}}, Op::none, {"a", a}, {"b", b});
   pair_blocks(part, Op::none, a, b, copy_block);
 }
 
 template <Scalar T>
 void geadd(Context& context, Part part, Op op, Factor<T> alpha, const TiledMatrix<T>& a,
            Factor<T> beta, TiledMatrix<T>& b) {
-  check_pair(context, "geadd", op, {"a", a}, {"b", b});
+  check_pair(context, {"geadd", {{"part", part}, {"op", op}, {"alpha", alpha}, {"beta", beta}}}, op,
+             {"a", a}, {"b", b});
   add(part, op, alpha, a, beta, b);
 }
 
 template <Scalar T>
 void transpose(Context& context, Op op, const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_pair(context, "transpose", op, {"a", a}, {"b", b});
+  check_pair(context, {"transpose", {{"op", op}}}, op, {"a", a}, {"b", b});
   add(Part::all, op, T{1}, a, T{}, b);
 }
 
 template <Scalar T>
 void laset(Context& context, Part part, Factor<T> off_diagonal, Factor<T> diagonal,
            TiledMatrix<T>& a) {
-  check_arguments(context, "laset", {}, {{"a", a}});
+  check_arguments(
+      context, {"laset", {{"part", part}, {"off_diagonal", off_diagonal}, {"diagonal", diagonal}}},
+      {}, {{"a", a}});
   write_blocks(part, a, [&](const Block& block) {
     blas::laset<T>(host, block.part, off_diagonal,
                    block.starts_on_diagonal() ? diagonal : off_diagonal, block.as<T>());
@@ -59,7 +59,7 @@ void laset(Context& context, Part part, Factor<T> off_diagonal, Factor<T> diagon
 
 template <Scalar T>
 void generate_random(Context& context, std::uint64_t seed, TiledMatrix<T>& a) {
-  check_arguments(context, "generate_random", {}, {{"a", a}});
+  check_arguments(context, {"generate_random", {{"seed", seed}}}, {}, {{"a", a}});
   write_blocks(Part::all, a, [&](const Block& block) {
     random_tile(seed, block.row, block.column, block.as<T>());
   });
@@ -68,9 +68,11 @@ void generate_random(Context& context, std::uint64_t seed, TiledMatrix<T>& a) {
 template <Scalar T>
 void generate_hermitian(Context& context, Part part, std::uint64_t seed, Real<T> shift,
                         TiledMatrix<T>& a) {
-  check_arguments(context, "generate_hermitian", {}, {{"a", a}}, [&](const Require& require) {
-    require.same_size(rows({"a", a}), columns({"a", a}));
-  });
+  check_arguments(context,
+                  {"generate_hermitian", {{"part", part}, {"seed", seed}, {"shift", shift}}}, {},
+                  {{"a", a}}, [&](const Require& require) {
+                    require.same_size(rows({"a", a}), columns({"a", a}));
+                  });
   write_blocks(part, a, [&](const Block& each) {
     for (Index j = 0; j < each.columns; ++j) {
       const Index first = each.first(j);

@@ -64,7 +64,8 @@ template <Scalar T>
 void symmetric_product(Context& context, std::string_view routine, Symmetry symmetry, Side side,
                        Uplo uplo, T alpha, const TiledMatrix<T>& a, const TiledMatrix<T>& b, T beta,
                        TiledMatrix<T>& c) {
-  check_arguments(context, routine, {{"a", a}, {"b", b}}, {{"c", c}}, [&](const Require& require) {
+  const Call call{routine, {{"side", side}, {"uplo", uplo}, {"alpha", alpha}, {"beta", beta}}};
+  check_arguments(context, call, {{"a", a}, {"b", b}}, {{"c", c}}, [&](const Require& require) {
     require.square({"a", a});
     require.same(rows({"a", a}), side == Side::left ? rows({"b", b}) : columns({"b", b}));
     require.same(rows({"b", b}), rows({"c", c}));
@@ -81,7 +82,8 @@ void rank_update(Context& context, std::string_view routine, Symmetry symmetry, 
                  T alpha, const TiledMatrix<T>& a, const TiledMatrix<T>* b, T beta,
                  TiledMatrix<T>& c) {
   const Argument second("b", b != nullptr ? *b : a);
-  check_arguments(context, routine, {{"a", a}, second}, {{"c", c}}, [&](const Require& require) {
+  const Call call{routine, {{"uplo", uplo}, {"op", op}, {"alpha", alpha}, {"beta", beta}}};
+  check_arguments(context, call, {{"a", a}, second}, {{"c", c}}, [&](const Require& require) {
     const Op refused = symmetry == Symmetry::hermitian ? Op::transpose : Op::adjoint;
     require.op_is_not(refused, op, !is_real<T>);
     require.square({"c", c});
@@ -110,7 +112,8 @@ const TiledMatrix<T>& strips(const Split& where, Op op, Tile<const T> tile, Inde
 template <Scalar T>
 void gemm(Context& context, Op op_a, Op op_b, Factor<T> alpha, const TiledMatrix<T>& a,
           const TiledMatrix<T>& b, Factor<T> beta, TiledMatrix<T>& c) {
-  check_arguments(context, "gemm", {{"a", a}, {"b", b}}, {{"c", c}}, [&](const Require& require) {
+  const Call call{"gemm", {{"op_a", op_a}, {"op_b", op_b}, {"alpha", alpha}, {"beta", beta}}};
+  check_arguments(context, call, {{"a", a}, {"b", b}}, {{"c", c}}, [&](const Require& require) {
     require.same(columns({"a", a}, op_a), rows({"b", b}, op_b));
     require.same(rows({"a", a}, op_a), rows({"c", c}));
     require.same(columns({"b", b}, op_b), columns({"c", c}));

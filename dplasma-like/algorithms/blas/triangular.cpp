@@ -29,7 +29,10 @@ void run(auto& runner, Triangle<T> triangle, T alpha, const TiledMatrix<T>& a, T
 template <typename Graph, Scalar T>
 void check_and_run(Context& context, std::string_view routine, Triangle<T> triangle, T alpha,
                    const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_arguments(context, routine, {{"a", a}}, {{"b", b}}, [&](const Require& require) {
+  const auto [side, uplo, op, diag] = triangle;
+  const Call call{routine,
+                  {{"side", side}, {"uplo", uplo}, {"op", op}, {"diag", diag}, {"alpha", alpha}}};
+  check_arguments(context, call, {{"a", a}}, {{"b", b}}, [&](const Require& require) {
     require.square({"a", a});
     require.same(rows({"a", a}), triangle.side == Side::left ? rows({"b", b}) : columns({"b", b}));
   });

@@ -1,5 +1,3 @@
-#include <string_view>
-
 #include <furl/la/blas.hpp>
 #include <furl/la/cholesky.hpp>
 
@@ -14,13 +12,8 @@
 namespace furl::la {
 namespace {
 
-void check_square(Context& context, std::string_view routine, const Argument& a) {
-  check_arguments(context, routine, {}, {a}, [&](const Require& require) { require.square(a); });
-}
-
-void check_system(const Require& require, const Argument& a, const Argument& b) {
-  require.square(a);
-  require.same(rows(a), rows(b));
+void check_square(Context& context, const Call& call, const Argument& a) {
+  check_arguments(context, call, {}, {a}, [&](const Require& require) { require.square(a); });
 }
 
 // The graphs know only the lower triangle.
@@ -73,23 +66,25 @@ Index first_zero_on_diagonal(Context& context, const TiledMatrix<T>& a) {
 
 template <Scalar T>
 FactorStatus potrf(Context& context, Uplo uplo, TiledMatrix<T>& a) {
-  check_square(context, "potrf", {"a", a});
+  check_square(context, {"potrf", {{"uplo", uplo}}}, {"a", a});
   return on_aligned([&](auto& aligned) { return factor(context, uplo, aligned); }, a);
 }
 
 template <Scalar T>
 void potrs(Context& context, Uplo uplo, const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_arguments(context, "potrs", {{"a", a}}, {{"b", b}}, [&](const Require& require) {
-    check_system(require, {"a", a}, {"b", b});
-  });
+  check_arguments(context, {"potrs", {{"uplo", uplo}}}, {{"a", a}}, {{"b", b}},
+                  [&](const Require& require) {
+                    require.system({"a", a}, {"b", b});
+                  });
   on_aligned([&](auto&... aligned) { substitute(context, uplo, aligned...); }, a, b);
 }
 
 template <Scalar T>
 FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_arguments(context, "posv", {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
-    check_system(require, {"a", a}, {"b", b});
-  });
+  check_arguments(context, {"posv", {{"uplo", uplo}}}, {}, {{"a", a}, {"b", b}},
+                  [&](const Require& require) {
+                    require.system({"a", a}, {"b", b});
+                  });
   const auto solve = [&](TiledMatrix<T>& aligned_a, TiledMatrix<T>& aligned_b) {
     const FactorStatus status = factor(context, uplo, aligned_a);
     if (status.ok()) substitute(context, uplo, aligned_a, aligned_b);
@@ -100,19 +95,19 @@ FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>
 
 template <Scalar T>
 FactorStatus trtri(Context& context, Uplo uplo, Diag diag, TiledMatrix<T>& a) {
-  check_square(context, "trtri", {"a", a});
+  check_square(context, {"trtri", {{"uplo", uplo}, {"diag", diag}}}, {"a", a});
   return run_stages(context, {.inverts = true}, uplo, diag, a);
 }
 
 template <Scalar T>
 void lauum(Context& context, Uplo uplo, TiledMatrix<T>& a) {
-  check_square(context, "lauum", {"a", a});
+  check_square(context, {"lauum", {{"uplo", uplo}}}, {"a", a});
   run_stages(context, {.squares = true}, uplo, Diag::non_unit, a);
 }
 
 template <Scalar T>
 FactorStatus potri(Context& context, Uplo uplo, TiledMatrix<T>& a) {
-  check_square(context, "potri", {"a", a});
+  check_square(context, {"potri", {{"uplo", uplo}}}, {"a", a});
   return run_stages(context, {.inverts = true, .squares = true}, uplo, Diag::non_unit, a);
 }
 

@@ -26,9 +26,12 @@ struct InverseSteps {
     blas::gemm(where, Op::none, Op::none, 1, is_lower() ? p : x, is_lower() ? x : p, 1, c);
   }
 
-  /// d = d^-1. This and square() use the BLAS on a full copy, which serves a GPU too. They take
-  /// three times the flops of LAPACK's routines, but only on the diagonal.
-  void invert(auto&& where, Tile<T> d) const {
+  /// d = d^-1.
+  void invert(Host where, Tile<T> d) const { blas::trtri(where, uplo, diag, d); }
+
+  /// This and square() use the BLAS on a full copy. They take three times the flops of LAPACK's
+  /// routines, but only on the diagonal. A NaN reaches more entries, by way of the zeros.
+  void invert(CudaStream& where, Tile<T> d) const {
     const Scratch<T> inverse = scratch<T>(where, d.rows, d.rows);
     blas::laset<T>(where, Part::all, 0, 1, inverse);
     solve_row(where, d, inverse);

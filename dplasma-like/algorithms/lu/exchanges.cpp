@@ -36,25 +36,15 @@ struct Plans {
 
 }  // namespace
 
-void check_pivots(Context& context, std::string_view routine, std::span<const Index> pivots,
-                  Index rows) {
-  Index count = std::ssize(pivots);
-  context.broadcast(std::as_writable_bytes(std::span(&count, 1)), 0);
-  Pivots of_first_rank(pivots.begin(), pivots.end());
-  of_first_rank.resize(count);
-  context.broadcast(std::as_writable_bytes(std::span(of_first_rank)), 0);
-  const Require require(routine);
-  context.fail_together([&] {
-    require.that(std::ranges::equal(pivots, of_first_rank),
-                 fmt::format("pivots differs between ranks 0 and {}", context.rank()));
-    require.that(count <= rows,
-                 fmt::format("pivots has {} entries, but there are only {} rows", count, rows));
-    for (Index i = 0; i < count; ++i) {
-      if (pivots[i] > i && pivots[i] <= rows) continue;
-      require.that(false, fmt::format("pivots[{}] must be from {} to {}, but is {}", i, i + 1, rows,
-                                      pivots[i]));
-    }
-  });
+void check_pivots(const Require& require, std::span<const Index> pivots, Index rows) {
+  const Index count = std::ssize(pivots);
+  require.that(count <= rows,
+               fmt::format("pivots has {} entries, but there are only {} rows", count, rows));
+  for (Index i = 0; i < count; ++i) {
+    if (pivots[i] > i && pivots[i] <= rows) continue;
+    require.that(false, fmt::format("pivots[{}] must be from {} to {}, but is {}", i, i + 1, rows,
+                                    pivots[i]));
+  }
 }
 
 template <Scalar T>
@@ -62,7 +52,7 @@ void exchange(Context& context, Direction direction, std::span<const Index> pivo
               Reach reach) {
   const Plans plans(direction, pivots, a.mb);
   context.run(LaswpGraph<T>(a, plans.steps, std::ssize(plans.steps),
-                            direction == Direction::forward, reach == Reach::behind, period_of(a)));
+                            direction == Direction::forward, reach == Reach::behind, a.period()));
 }
 
 }  // namespace lu
@@ -70,8 +60,9 @@ void exchange(Context& context, Direction direction, std::span<const Index> pivo
 template <Scalar T>
 void laswp(Context& context, Direction direction, std::span<const Index> pivots,
            TiledMatrix<T>& a) {
-  check_arguments(context, "laswp", {}, {{"a", a}});
-  lu::check_pivots(context, "laswp", pivots, a.m);
+  const Call call{"laswp", {{"direction", direction}, {"pivots", std::as_bytes(pivots)}}};
+  check_arguments(context, call, {}, {{"a", a}},
+                  [&](const Require& require) { lu::check_pivots(require, pivots, a.m); });
   on_aligned([&](auto& whole) { lu::exchange<T>(context, direction, pivots, whole); }, a);
 }
 

@@ -16,11 +16,6 @@
 namespace furl::la {
 namespace {
 
-void check_system(const Require& require, const Argument& a, const Argument& b) {
-  require.square(a);
-  require.same(rows(a), rows(b));
-}
-
 void check_pivot_count(const Require& require, std::span<const Index> pivots, Index order) {
   require.that(
       pivots.empty() || std::ssize(pivots) == order,
@@ -31,7 +26,7 @@ template <Scalar T>
 FactorStatus factor(Context& context, TiledMatrix<T>& a, Pivots& pivots) {
   pivots.assign(std::min(a.m, a.n), 0);
   Breakdown breakdown;
-  context.run(GetrfGraph<T>(a, pivots.data(), breakdown, lu::period_of<T>(a)));
+  context.run(GetrfGraph<T>(a, pivots.data(), breakdown, View(a).period()));
   context.all_reduce(pivots, Reduction::sum);
   for (Index i = 0; i < std::ssize(pivots); ++i) pivots[i] += i / a.mb * a.mb + 1;
   lu::exchange<T>(context, Direction::forward, pivots, a, lu::Reach::behind);
@@ -91,7 +86,7 @@ FactorStatus invert(Context& context, TiledMatrix<T>& a, std::span<const Index> 
 
 template <Scalar T>
 FactorStatus getrf(Context& context, TiledMatrix<T>& a, Pivots& pivots) {
-  check_arguments(context, "getrf", {}, {{"a", a}}, [&](const Require& require) {
+  check_arguments(context, {"getrf"}, {}, {{"a", a}}, [&](const Require& require) {
     require.square_tiles({"a", a});
   });
   return on_aligned([&](auto& whole) { return factor(context, whole, pivots); }, a);
@@ -99,7 +94,7 @@ FactorStatus getrf(Context& context, TiledMatrix<T>& a, Pivots& pivots) {
 
 template <Scalar T>
 FactorStatus getrf_nopiv(Context& context, TiledMatrix<T>& a) {
-  check_arguments(context, "getrf_nopiv", {}, {{"a", a}}, [&](const Require& require) {
+  check_arguments(context, {"getrf_nopiv"}, {}, {{"a", a}}, [&](const Require& require) {
     require.square_tiles({"a", a});
   });
   Breakdown breakdown;
@@ -110,18 +105,19 @@ FactorStatus getrf_nopiv(Context& context, TiledMatrix<T>& a) {
 template <Scalar T>
 void getrs(Context& context, Op op, const TiledMatrix<T>& a, std::span<const Index> pivots,
            TiledMatrix<T>& b) {
-  check_arguments(context, "getrs", {{"a", a}}, {{"b", b}}, [&](const Require& require) {
-    check_system(require, {"a", a}, {"b", b});
+  const Call call{"getrs", {{"op", op}, {"pivots", std::as_bytes(pivots)}}};
+  check_arguments(context, call, {{"a", a}}, {{"b", b}}, [&](const Require& require) {
+    require.system({"a", a}, {"b", b});
     check_pivot_count(require, pivots, a.m);
+    lu::check_pivots(require, pivots, a.m);
   });
-  lu::check_pivots(context, "getrs", pivots, a.m);
   on_aligned([&](auto& factors, auto& x) { solve(context, op, factors, pivots, x); }, a, b);
 }
 
 template <Scalar T>
 FactorStatus gesv(Context& context, TiledMatrix<T>& a, Pivots& pivots, TiledMatrix<T>& b) {
-  check_arguments(context, "gesv", {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
-    check_system(require, {"a", a}, {"b", b});
+  check_arguments(context, {"gesv"}, {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
+    require.system({"a", a}, {"b", b});
   });
   const auto both = [&](TiledMatrix<T>& factors, TiledMatrix<T>& x) {
     const FactorStatus status = factor(context, factors, pivots);
@@ -139,11 +135,12 @@ FactorStatus gesv(Context& context, TiledMatrix<T>& a, TiledMatrix<T>& b) {
 
 template <Scalar T>
 FactorStatus getri(Context& context, TiledMatrix<T>& a, std::span<const Index> pivots) {
-  check_arguments(context, "getri", {}, {{"a", a}}, [&](const Require& require) {
+  const Call call{"getri", {{"pivots", std::as_bytes(pivots)}}};
+  check_arguments(context, call, {}, {{"a", a}}, [&](const Require& require) {
     require.square({"a", a});
     check_pivot_count(require, pivots, a.m);
+    lu::check_pivots(require, pivots, a.m);
   });
-  lu::check_pivots(context, "getri", pivots, a.m);
   return on_aligned([&](auto& whole) { return invert(context, whole, pivots); }, a);
 }
 

@@ -1,7 +1,6 @@
 // Langou and others, "Exploiting the performance of 32 bit floating point arithmetic in obtaining
 // 64 bit accuracy" (2006), as in LAPACK's dsgesv and dsposv.
 #include <algorithm>
-#include <string_view>
 #include <vector>
 
 #include <furl/la/blas.hpp>
@@ -109,12 +108,11 @@ RefinementStatus refine(Method& method, const TiledMatrix<T>& a, const TiledMatr
 }
 
 template <Scalar T, typename Method>
-RefinementStatus solve_mixed(std::string_view routine, Method method, TiledMatrix<T>& a,
+RefinementStatus solve_mixed(const Call& call, Method method, TiledMatrix<T>& a,
                              const TiledMatrix<T>& b, TiledMatrix<T>& x) {
   Context& context = method.context;
-  check_arguments(context, routine, {{"b", b}}, {{"a", a}, {"x", x}}, [&](const Require& require) {
-    require.square({"a", a});
-    require.same(rows({"a", a}), rows({"b", b}));
+  check_arguments(context, call, {{"b", b}}, {{"a", a}, {"x", x}}, [&](const Require& require) {
+    require.system({"a", a}, {"b", b});
     require.same(rows({"a", a}), rows({"x", x}));
     require.same(columns({"b", b}), columns({"x", x}));
   });
@@ -133,13 +131,13 @@ RefinementStatus solve_mixed(std::string_view routine, Method method, TiledMatri
 template <DoubleScalar T>
 RefinementStatus gesv_mixed(Context& context, TiledMatrix<T>& a, const TiledMatrix<T>& b,
                             TiledMatrix<T>& x) {
-  return solve_mixed("gesv_mixed", General{context}, a, b, x);
+  return solve_mixed({"gesv_mixed"}, General{context}, a, b, x);
 }
 
 template <DoubleScalar T>
 RefinementStatus posv_mixed(Context& context, Uplo uplo, TiledMatrix<T>& a, const TiledMatrix<T>& b,
                             TiledMatrix<T>& x) {
-  return solve_mixed("posv_mixed", PositiveDefinite{context, uplo}, a, b, x);
+  return solve_mixed({"posv_mixed", {{"uplo", uplo}}}, PositiveDefinite{context, uplo}, a, b, x);
 }
 
 #define FURL_INSTANTIATE(T)                                                                       \

@@ -20,7 +20,9 @@ namespace {
 template <typename R>
 R safe_scale(R norm) {
   constexpr R small = std::numeric_limits<R>::min() / std::numeric_limits<R>::epsilon();
-  if (norm == 0 || !std::isfinite(norm)) return 1;
+  if (norm == 0 || std::isnan(norm)) return 1;
+  // The modulus of a finite complex entry may overflow.
+  norm = std::min(norm, std::numeric_limits<R>::max());
   return std::ldexp(R{1}, std::ilogb(std::clamp(norm, small, 1 / small)) - std::ilogb(norm));
 }
 
@@ -94,11 +96,15 @@ FactorStatus scale_and_solve(Context& context, Op op, TiledMatrix<T>& a, TiledMa
 template <Scalar T>
 FactorStatus gels(Context& context, Op op, TiledMatrix<T>& a, TiledMatrix<T>& b,
                   const QrOptions& options) {
-  check_arguments(context, "gels", {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
-    require.op_is_not(Op::transpose, op, !is_real<T>);
-    qr::check_factorisation(require, {"a", a}, options);
-    require.same(a.m < a.n ? columns({"a", a}) : rows({"a", a}), rows({"b", b}));
-  });
+  check_arguments(
+      context,
+      {"gels",
+       {{"op", op}, {"options.tree", options.tree}, {"options.inner_block", options.inner_block}}},
+      {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
+        require.op_is_not(Op::transpose, op, !is_real<T>);
+        qr::check_factorisation(require, {"a", a}, options);
+        require.same(a.m < a.n ? columns({"a", a}) : rows({"a", a}), rows({"b", b}));
+      });
   const auto run = [&](TiledMatrix<T>& matrix, TiledMatrix<T>& sides) {
     return scale_and_solve(context, op, matrix, sides, options);
   };

@@ -22,17 +22,9 @@ View<T> view_for(Kind kind, const TiledMatrix<T>& a) {
   return View(a).transposed_if(kind == Kind::lq);
 }
 
-/// Tile rows of `a` that are this far apart are on the same ranks, unless it has an owner function.
-template <Scalar T>
-Index period_of(const View<T>& a) {
-  const MatrixSpec& spec = a.matrix().spec();
-  const Index parts = a.is_transposed ? spec.grid.columns : spec.grid.rows;
-  const Index run = a.is_transposed ? spec.grid.super_columns : spec.grid.super_rows;
-  return spec.owner || parts == 1 || run >= a.mt ? 1 : parts * run;
-}
-
 /// Checks the arguments, and reduces each case to Q or Q^H of a QR on the left. `Format` has
-///   check(require, a)        for its own argument, and
+///   check(require, a)        for its own argument,
+///   option()                 for what of that all ranks have alike, and
 ///   run(a, c, how, skips)    for its graph. With `skips`, `c` is I and has square tiles.
 template <Scalar T, typename Format>
 struct Multiplier {
@@ -43,10 +35,12 @@ struct Multiplier {
   Format format;
 
   void multiply(Side side, Op op, TiledMatrix<T>& c) const {
-    check_arguments(context, routine, {{"a", a}}, {{"c", c}}, [&](const Require& require) {
-      require.op_is_not(Op::transpose, op, !is_real<T>);
-      require.same(order(require), side == Side::left ? rows({"c", c}) : columns({"c", c}));
-    });
+    check_arguments(
+        context, {routine, {{"side", side}, {"op", op}, format.option()}}, {{"a", a}}, {{"c", c}},
+        [&](const Require& require) {
+          require.op_is_not(Op::transpose, op, !is_real<T>);
+          require.same(order(require), side == Side::left ? rows({"c", c}) : columns({"c", c}));
+        });
     // C op(Q) is the adjoint of op(Q)^H C^H.
     const bool is_right = side == Side::right;
     const bool is_adjoint = ((op != Op::none) != is_right) != is_lq();
@@ -57,17 +51,18 @@ struct Multiplier {
   void generate(TiledMatrix<T>& q) const {
     const Op op = is_lq() ? Op::adjoint : Op::none;
     const Dimension kept = columns({"q", q}, op);
-    check_arguments(context, routine, {{"a", a}}, {{"q", q}}, [&](const Require& require) {
-      const Dimension length = order(require);
-      require.same(length, rows({"q", q}, op));
-      require.that(kept.size <= length.size,
-                   "matrix q must have at most " + std::to_string(length.size) + " " +
-                       std::string(kept.noun) + ", the order of Q, but has " +
-                       std::to_string(kept.size));
-    });
+    check_arguments(context, {routine, {format.option()}}, {{"a", a}}, {{"q", q}},
+                    [&](const Require& require) {
+                      const Dimension length = order(require);
+                      require.same(length, rows({"q", q}, op));
+                      require.that(kept.size <= length.size,
+                                   "matrix q must have at most " + std::to_string(length.size) +
+                                       " " + std::string(kept.noun) + ", the order of Q, but has " +
+                                       std::to_string(kept.size));
+                    });
     laset(context, Part::all, 0, 1, q);
     // Later panels leave those columns of I as they are.
-    const Index reach = (kept.size + a.nb - 1) / a.nb * a.nb;
+    const Index reach = kept.size + (a.nb - kept.size % a.nb) % a.nb;
     const auto& panels = is_lq() ? a.submatrix(0, 0, std::min(a.m, reach), a.n)
                                  : a.submatrix(0, 0, a.m, std::min(a.n, reach));
     run(panels, q, {Op::none, is_lq(), is_lq()}, kept.tile == a.nb);

@@ -31,10 +31,12 @@ struct PanelFormat {
                              std::min(a.m, a.n), a.m, a.n, tau.size()));
   }
 
+  [[nodiscard]] Option option() const { return {"tau", std::as_bytes(std::span(tau))}; }
+
   void run(const View<T>& a, const View<T>& c, qr::Reflection how, bool skips) const {
     // Only a factorisation writes to tau.
     a.context().run(HouseholderGraph<T>(a, const_cast<T*>(tau.data()), c, how, /*factors=*/false,
-                                        skips, qr::period_of(c)));
+                                        skips, c.period()));
   }
 };
 
@@ -45,13 +47,13 @@ using Multiplier = qr::Multiplier<T, PanelFormat<T>>;
 
 template <Scalar T>
 void geqrf(Context& context, TiledMatrix<T>& a, std::vector<T>& tau) {
-  check_arguments(context, "geqrf", {}, {{"a", a}}, [&](const Require& require) {
+  check_arguments(context, {"geqrf"}, {}, {{"a", a}}, [&](const Require& require) {
     require.square_tiles({"a", a});
   });
   tau.assign(std::min(a.m, a.n), T{});
   const auto run = [&](const View<T>& matrix) {
     context.run(HouseholderGraph<T>(matrix, tau.data(), matrix, {}, /*factors=*/true,
-                                    /*skips=*/false, qr::period_of(matrix)));
+                                    /*skips=*/false, matrix.period()));
   };
   on_aligned(run, a);
   share(context, tau);

@@ -54,7 +54,7 @@ struct Machine {
 // the ranks' tiles apart and the workers busy. A chain has a task ready in each tile column. Only a
 // single chain lets the panels overlap.
 Index chains_for(Tree tree, Index mt, Index nt, Index period, Index workers) {
-  if (tree == Tree::flat) return 1;
+  if (tree == Tree::flat || mt == 0) return 1;
   Index chains = tree == Tree::binary ? mt : period;
   const auto ready_tasks = [&] { return chains == 1 ? nt * (nt + 1) / 2 : chains * nt; };
   while (workers > 1 && ready_tasks() < 2 * workers && 4 * chains <= mt) chains *= 2;
@@ -74,15 +74,20 @@ Index inner_block_for(Index tile, bool has_gpus) {
 template <Scalar T>
 Reflectors<T> factor(Context& context, std::string_view routine, Kind kind, TiledMatrix<T>& a,
                      const QrOptions& options) {
-  check_arguments(context, routine, {}, {{"a", a}}, [&](const Require& require) {
-    qr::check_factorisation(require, {"a", a}, options);
-  });
+  check_arguments(
+      context,
+      {routine, {{"options.tree", options.tree}, {"options.inner_block", options.inner_block}}}, {},
+      {{"a", a}}, [&](const Require& require) {
+        qr::check_factorisation(require, {"a", a}, options);
+      });
   const Machine machine(context);
   const auto run = [&](TiledMatrix<T>& matrix) {
     const View<T> view = qr::view_for(kind, matrix);
     const auto parts = std::make_shared<typename Reflectors<T>::Parts>(
-        view, chains_for(options.tree, view.mt, view.nt, qr::period_of(view), machine.workers),
-        options.inner_block > 0 ? options.inner_block : inner_block_for(a.nb, machine.has_gpus));
+        view, chains_for(options.tree, view.mt, view.nt, view.period(), machine.workers),
+        options.inner_block > 0
+            ? options.inner_block
+            : inner_block_for(std::clamp<Index>(view.n, 1, a.nb), machine.has_gpus));
     context.run(GeqrfGraph<T>(view, parts->tree, parts->heads, parts->victims,
                               {Op::adjoint, parts->is_lq, parts->is_lq}));
     return Reflectors<T>(parts);
@@ -108,6 +113,10 @@ struct TileFormat {
                              parts.rows, parts.columns, parts.tile, matrix.m, matrix.n, a.nb));
     require.that(parts.heads.lies_with(a) && parts.victims.lies_with(a),
                  "the reflectors belong to a matrix with another distribution than a's");
+  }
+
+  [[nodiscard]] Option option() const {
+    return {"the reflectors' tree", reflectors.parts().tree.chains};
   }
 
   void run(const View<T>& a, const View<T>& c, qr::Reflection how, bool skips) const {

@@ -63,7 +63,7 @@ class TiledMatrix : private detail::TileStore {
   [[nodiscard]] TiledMatrix submatrix(Index row, Index column, Index rows, Index columns) {
     return TiledMatrix(*this, detail::Window{row, column, rows, columns});
   }
-  // NOLINTNEXTLINE(readability-const-return-type): so that it cannot be passed as an output
+  // NOLINTNEXTLINE(readability-const-return-type): it is only for reading
   [[nodiscard]] const TiledMatrix submatrix(Index row, Index column, Index rows,
                                             Index columns) const {
     return TiledMatrix(*this, detail::Window{row, column, rows, columns});

@@ -230,5 +230,43 @@ TEST_CASE("the BLAS name a wrong argument before any entry changes", "[blas]") {
   CHECK(Dense(c) == random_matrix<Number>(6, 6));
 }
 
+TEST_CASE("options, factors and routines that differ between the ranks are refused", "[blas]") {
+  Context& context = world();
+  if (context.ranks() == 1) return;
+  const bool is_first = context.rank() == 0;
+  const Dense values = random_matrix<double>(6, 6);
+  const auto a = distribute<double>(values, {.tile_rows = 4});
+  auto b = distribute<double>(values, {.tile_rows = 4});
+  CHECK_THROWS_WITH(gemm(context, Op::none, Op::none, context.rank(), a, a, 0, b),
+                    Contains("gemm: alpha is not the same on every rank"));
+  const auto call = [&](auto routine, Diag diag) {
+    routine(context, Side::left, Uplo::lower, Op::none, diag, 1, a, b);
+  };
+  CHECK_THROWS_WITH(call(trsm<double>, is_first ? Diag::unit : Diag::non_unit),
+                    Contains("trsm: diag is not the same"));
+  CHECK_THROWS_WITH(call(is_first ? trsm<double> : trmm<double>, Diag::unit),
+                    Contains("the routine is not the same"));
+  CHECK(Dense(b) == values);
+}
+
+TEST_CASE("views that differ between the ranks are refused before any entry changes", "[blas]") {
+  Context& context = world();
+  if (context.ranks() == 1) return;
+  const Index mine = context.rank() == 0 ? 0 : 4;
+  for (const MatrixSpec& spec : distributions(4)) {
+    const Dense values = random_matrix<double>(12, 12);
+    const auto a = distribute<double>(values, spec);
+    auto whole = distribute<double>(values, spec);
+    auto empty_on_one = whole.submatrix(0, 0, mine, 12);
+    CHECK_THROWS_WITH(
+        gemm(context, Op::none, Op::none, 1, a.submatrix(0, 0, mine, 12), a, 0, empty_on_one),
+        Contains("gemm: matrix a is not the same on every rank"));
+    auto shifted = whole.submatrix(mine, 0, 8, 12);
+    CHECK_THROWS_WITH(gemm(context, Op::none, Op::none, 1, a.submatrix(0, 0, 8, 12), a, 0, shifted),
+                      Contains("gemm: matrix c is not the same on every rank"));
+    CHECK(Dense(whole) == values);
+  }
+}
+
 }  // namespace
 }  // namespace furl::la::test

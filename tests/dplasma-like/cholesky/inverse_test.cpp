@@ -173,6 +173,15 @@ TEMPLATE_LIST_TEST_CASE("the residuals of the inverses notice one wrong entry", 
   CHECK(inverse_residual<TestType>(a, inverse) > residual_limit);
 }
 
+TEST_CASE("NaN under the diagonal leaves that of the inverse alone", "[cholesky]") {
+  Dense values = identity(4, 4);
+  values(1, 0) = std::numeric_limits<double>::quiet_NaN();
+  auto a = distribute<double>(values, {.tile_rows = GENERATE(1, 2, 4)});
+  CHECK(trtri(world(), Uplo::lower, Diag::non_unit, a).ok());
+  const Dense inverse(a);
+  for (Index i = 0; i < 4; ++i) CHECK(inverse(i, i) == 1.0);
+}
+
 TEST_CASE("the first zero on a diagonal is found in any shape, tiles and view",
           "[cholesky][anywhere]") {
   for (const auto& [rows, columns] : {std::pair<Index, Index>{13, 7}, {7, 13}}) {

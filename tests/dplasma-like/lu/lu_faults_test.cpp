@@ -81,7 +81,7 @@ TEST_CASE("LU refuses wrong arguments before it changes any", "[lu]") {
   if (world().ranks() > 1) {
     pivots[3] = world().rank() == 1 ? 5 : 4;
     CHECK_THROWS_WITH(laswp(world(), Direction::forward, pivots, a),
-                      Contains("pivots differs between ranks 0 and 1"));
+                      Contains("laswp: pivots is not the same on every rank"));
   }
   CHECK(Dense(a) == values);
   CHECK(Dense(b) == values);

@@ -80,6 +80,13 @@ TEMPLATE_TEST_CASE("gels scales what is near overflow or underflow", "[qr][alone
   }
 }
 
+TEST_CASE("gels scales a complex entry whose modulus overflows", "[qr][alone]") {
+  Dense a = 0x1p127 * random_matrix<std::complex<float>>(14, 6);
+  a(3, 2) = {0x1.cp127, 0x1.cp127};
+  const Dense b = 0x1p100 * random_matrix<std::complex<float>>(14, 2);
+  check(run_gels<std::complex<float>>(Op::none, a, b, {}));
+}
+
 TEST_CASE("gels leaves B as it was if A is rank deficient", "[qr][alone]") {
   Dense a = random_matrix<double>(7, 7);
   for (Index i = 0; i < a.rows; ++i) a(i, 5) = 0;

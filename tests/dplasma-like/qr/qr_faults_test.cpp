@@ -67,6 +67,11 @@ TEST_CASE("Q refuses a matrix that does not fit it", "[qr]") {
   CHECK_THROWS_WITH(ungqr(context, a, reflectors, a), Contains("matrix q shares memory with a"));
   CHECK_THROWS_WITH(unmqr(context, Side::left, Op::none, a, std::vector<Number>(5), c),
                     Contains("unmqr: tau must have 6 entries"));
+  if (context.ranks() > 1) {
+    const std::vector<Number> tau(6, context.rank());
+    CHECK_THROWS_WITH(unmqr(context, Side::left, Op::none, a, tau, c),
+                      Contains("unmqr: tau is not the same on every rank"));
+  }
   CHECK(Dense(c) == random_matrix<Number>(9, 10));
 }
 

@@ -30,9 +30,15 @@ TEST_CASE("QR takes sizes of 0 and 1, and a single tile", "[qr]") {
 
 TEST_CASE("QR takes a single row or column, or none", "[qr][alone][anywhere]") {
   for (const Index size : {0, 1}) {
-    check_formats<double>(size, 7, {.options{}});
-    check_formats<double>(7, size, {.options{}});
+    for (const Tree tree : {Tree::automatic, Tree::binary}) {
+      check_formats<double>(size, 7, {.options{tree}});
+      check_formats<double>(7, size, {.options{tree}});
+    }
   }
+}
+
+TEST_CASE("QR takes the largest tile size", "[qr][alone]") {
+  check_formats<double>(7, 5, {.spec{.tile_rows = std::numeric_limits<Index>::max()}, .options{}});
 }
 
 TEST_CASE("QR takes matrices of different distributions", "[qr]") {

@@ -38,7 +38,7 @@ refuses 1 'A(1, 1) = 4+1i is not real' posv --input not_real.mtx
 
 matrix oblong.mtx 'array real general' '1 2' 1 2
 refuses 1 'needs a square matrix, but oblong.mtx is 1 x 2' posv --input oblong.mtx
-refuses 1 'oblong.mtx has 1 rows, but the matrix has 2' posv --input small.mtx --rhs oblong.mtx
+refuses 1 'oblong.mtx has 1 rows, but small.mtx has 2 columns' posv --input small.mtx --rhs oblong.mtx
 refuses 1 'cannot read absent.mtx' posv --input absent.mtx
 # The matrix could never be made, so the path was looked at first.
 refuses 1 'cannot write absent/x.mtx' posv -N 90000000 --output absent/x.mtx

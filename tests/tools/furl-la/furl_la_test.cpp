@@ -276,6 +276,8 @@ TEST_CASE("a check sees every entry of a tile that is larger than its blocks", "
 
 TEST_CASE("default tiles grow with the matrix and shrink with the workers") {
   CHECK(default_tile_size(Family::cholesky, 8000, {.workers = 2}) == 384);
+  CHECK(default_tile_size(Family::qr, 8000, {.workers = 2}) == 448);
+  CHECK(default_tile_size(Family::lu, 8000, {.ranks = 2, .workers = 2}) == 224);
   CHECK(default_tile_size(Family::cholesky, 2000, {.workers = 2}) == 192);
   CHECK(default_tile_size(Family::cholesky, 8000, {.workers = 64}) == 160);
   CHECK(default_tile_size(Family::cholesky, 0, {.workers = 1}) == 64);

@@ -38,7 +38,7 @@ says out '0 CPU, 35 GPU, 0 nested'
 says out '15 to, 15 from and 0 between GPUs'
 for precision in s d c z; do
   run 0 posv -N 70 -K 20 -t 16 -u U --precision "$precision" -x --json
-  has cpu 10
+  has cpu 0
   passed
 done
 refuses 1 'info = 2' posv --input indefinite.mtx -t 1

@@ -17,7 +17,7 @@ all_refuse() {
 }
 
 run 0 --help
-says out 'Routines:'
+says out 'Routines,'
 all_refuse 2 '-N takes a whole number' posv -N many
 all_refuse 2 'steal' posv -o fastest
 all_refuse 2 'does not divide' posv -P 5

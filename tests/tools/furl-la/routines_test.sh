@@ -71,6 +71,7 @@ done
 gives '1 1 -5' geqrf --input tall.mtx --tree panel
 gives '2 1 -0.6 -0.8' orgqr --input tall.mtx --tree panel
 gives '2 1 -5 0' ormqr --input tall.mtx --rhs tall.mtx --trans T --tree panel
+run 0 geqrf -N 5 -t 9223372036854775807 -x
 gives '1 1 1.04' gels --input tall.mtx --rhs b.mtx
 has residual_norm 1.4 1e-13
 gives '2 1 0.12 0.16' gels --input row.mtx
@@ -82,6 +83,7 @@ has log_abs_det 690.7755278982 1e-12
 matrix zero.mtx 'array real general' '2 1' 0 0
 gives '1 1 0' gels --input zero.mtx --rhs tall.mtx
 has residual_norm 5 1e-13
+gives '2 1 0 0' gels --input zero.mtx --trans T
 
 echo before >x.mtx
 matrix singular.mtx 'array real general' '2 2' 1 0 0 0

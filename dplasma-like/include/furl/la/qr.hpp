@@ -29,6 +29,10 @@ class Reflectors {
   struct Parts;
 
   explicit Reflectors(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+  // There is no move, so that it is never empty.
+  Reflectors(const Reflectors&) = default;
+  Reflectors& operator=(const Reflectors&) = default;
+
   /// For the library's own use.
   [[nodiscard]] const Parts& parts() const { return *parts_; }
 

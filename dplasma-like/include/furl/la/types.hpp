@@ -1,10 +1,10 @@
 // The words that the dense library's routines share.
 //
-// Every routine is collective. Its matrices belong to `context`, may be views from submatrix(), and
-// may each have a distribution and a layout of their own. Two dimensions that must be equal must
-// also have equal tiles, and a matrix that is square by nature has square tiles. One that is
-// written shares no memory with another. Otherwise every rank throws an Error that names the
-// argument, before any entry has changed.
+// Every routine is collective, and gets the same options and factors on all ranks. Its matrices
+// belong to `context`, may be views from submatrix(), and may each have a distribution and a layout
+// of their own. Two dimensions that must be equal must also have equal tiles, and a matrix that is
+// square by nature has square tiles. One that is written shares no memory with another. Otherwise
+// every rank throws an Error that names the argument, before any entry has changed.
 #pragma once
 
 #include <type_traits>
@@ -15,7 +15,8 @@
 
 namespace furl::la {
 
-/// The triangle of a matrix that a routine uses. It neither reads nor changes the other one.
+/// The triangle of a matrix that a routine uses. The other keeps its values, which may be anything,
+/// but nothing else may write it during the call.
 enum class Uplo { lower, upper };
 
 /// The entries that a routine uses: all, or a trapezoid with the diagonal.
