@@ -240,6 +240,7 @@ void subtract(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, Co
   });
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define FURL_INSTANTIATE_FOR(T, Where)                                                             \
   template void apply<T>(Where&, Reflection, Shape, ConstTile<T>, ConstTile<T>, Tile<T>, Tile<T>); \
   template void project<T>(Where&, Reflection, bool, ConstTile<T>, ConstTile<T>, Real<T>,          \
@@ -255,6 +256,7 @@ void subtract(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, Co
                                Tile<T>);                                                      \
   template void factor_panel<T>(Tile<T>, Tile<T>, T*);                                        \
   template void rebuild_t<T>(Tile<T>, const T*, Tile<T>);
+// NOLINTEND(bugprone-macro-parentheses)
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 
 }  // namespace furl::la::qr

@@ -138,9 +138,9 @@ void measure_memory(const Plan& plan) {
                                              {"getrf", 1, 384},
                                              {"getrf", 2, 224},
                                              {"geqrf", 1, 448},
-                                             {"geqrf", 2, 448},
+                                             {"geqrf", 2, 384},
                                              {"geqrf-panels", 1, 448},
-                                             {"geqrf-panels", 2, 448}}) {
+                                             {"geqrf-panels", 2, 384}}) {
     if (ranks > 1 && plan.mpirun.empty()) continue;
     const Figures run =
         measure(fmt::format("{} probe furl-factor {} {} {} 1",

@@ -77,7 +77,8 @@ class Known {
 // from `furl-bench` at order 8,000 on two workers.
 double tile_factor(Family family, int ranks) {
   // Each update also works on the tile that holds R, which counts for less beside a large one.
-  if (family == Family::qr) return 6;
+  // Across ranks that is outweighed by the memory for received panels.
+  if (family == Family::qr && ranks == 1) return 6;
   // One rank gathers and factors a whole panel, while it holds the one before.
   if ((family == Family::lu || family == Family::mixed) && ranks > 1) return 3;
   return 5.1;

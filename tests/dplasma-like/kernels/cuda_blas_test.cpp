@@ -62,7 +62,7 @@ void run_on_gpu(std::span<std::byte> bytes, std::function<void(CudaStream&, std:
 
 template <Scalar T>
 void check_same(const std::vector<T>& found, const std::vector<T>& expected) {
-  const auto same = [](Real<T> x, Real<T> y) { return x == y || (x != x && y != y); };
+  const auto same = [](Real<T> x, Real<T> y) { return x == y || (std::isnan(x) && std::isnan(y)); };
   CHECK(std::ranges::equal(found, expected, [&](T x, T y) {
     return same(std::real(x), std::real(y)) && same(std::imag(x), std::imag(y));
   }));

@@ -107,7 +107,7 @@ TEST_CASE("each rank combines its own tiles first", "[qr]") {
   auto a = distribute<double>(random_matrix<double>(40, 4), spec, context);
   geqrf(context, a);
   // For each of R's three tiles, a pivot goes to each rank but one, and comes back at most once.
-  CHECK(total(context, &Statistics::tiles_sent) <= 3 * 2 * (ranks - 1));
+  CHECK(total(context, &Statistics::tiles_sent) <= Index{3} * 2 * (ranks - 1));
 }
 
 // furlc only samples these graphs, so here they are checked with their real sizes.
@@ -207,7 +207,7 @@ TEST_CASE("QR runs on GPUs with more tasks in flight than streams", "[.][gpu][qr
 }
 
 TEST_CASE("QR runs with a pool of a few tiles, and its panels are split", "[.][gpu][qr]") {
-  constexpr Index tile_bytes = 16 * 16 * sizeof(double);
+  constexpr Index tile_bytes = sizeof(double) * 16 * 16;
   Context context({.threads = 2,
                    .gpu_bytes = 5 * tile_bytes,
                    .gpu_only = true,

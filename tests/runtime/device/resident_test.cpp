@@ -93,7 +93,7 @@ TEST_CASE("a view of a resident matrix changes its own entries alone", "[gpu][re
   CHECK(a.agree());
   CHECK(b.agree());
   const auto numbers = std::ranges::count_if(b.array.download(), [](double x) { return x == x; });
-  CHECK(sum_over_ranks(context, numbers) == 27 * 18);
+  CHECK(sum_over_ranks(context, numbers) == Index{27} * 18);
 }
 
 TEST_CASE("a graph without CUDA bodies moves just the resident tiles that it needs",
