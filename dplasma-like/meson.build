@@ -5,6 +5,7 @@ furl_la_private_include = include_directories('.')
 
 # Apart from the rest so that furl-la's checks can use it without its being public.
 furl_la_kernels = static_library('furl_la_kernels', 'kernels/blas.cpp', 'kernels/lu.cpp',
+  'kernels/own_gemm.cpp',
   include_directories: furl_la_include,
   dependencies: [furl_dep, fmt_dep, blas_deps],
   gnu_symbol_visibility: 'hidden',

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/lapacke.hpp"
+#include "kernels/own_gemm.hpp"
 #include "kernels/scalars.hpp"
 
 namespace furl::la::blas {
@@ -56,6 +57,11 @@ void gemm(Host /*where*/, Op op_a, Op op_b, Factor<T> alpha, ConstTile<T> a, Con
     if (c.columns == 1 && op_b == Op::none) return gemv(op_a, a, b.data, 1, 1);
     if (c.rows == 1 && op_a == Op::none && (is_real<T> || op_b != Op::adjoint)) {
       return gemv(op_b == Op::none ? Op::transpose : Op::none, b, a.data, ld(a), ld(c));
+    }
+  }
+  if constexpr (is_real<T>) {
+    if (op_b == Op::none && alpha != 0 && prefers_own_gemm(c.rows, c.columns, inner)) {
+      return own_gemm(op_a, alpha, a, b, beta, c);
     }
   }
   const auto call = FURL_CBLAS(T, gemm);
