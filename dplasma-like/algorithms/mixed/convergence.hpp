@@ -12,12 +12,16 @@
 namespace furl::la {
 
 /// Follows the columns of a solution from one correction to the next. As in LAPACK's dsgesv, one
-/// has converged when |r| <= |A| |x| eps sqrt(n) in the infinity norm.
+/// has converged when |r| <= |A| |x| eps sqrt(n) in the infinity norm. One that has only just done
+/// so gets another correction, since it may still be digits short of a solver in double.
 class Convergence {
  public:
   Convergence(Index order, Index columns, double matrix_norm)
       : limit_(std::sqrt(static_cast<double>(order)) * std::numeric_limits<double>::epsilon() / 2),
+        // At small orders the limit is so near the rounding that a correction may exceed it again.
+        ample_(order <= 64 ? limit_ : std::numeric_limits<double>::epsilon() / 16),
         matrix_norm_(matrix_norm),
+        passed_(columns),
         converged_(columns) {}
 
   /// Takes the largest magnitude in each column of the residual and of the solution.
@@ -26,15 +30,16 @@ class Convergence {
     for (std::size_t j = 0; j < converged_.size(); ++j) {
       if (converged_[j]) continue;
       const double error = backward_error(residual[j], solution[j]);
-      converged_[j] = error <= limit_;
-      if (!converged_[j]) worst = std::max(worst, error);
+      converged_[j] = error <= limit_ && (error <= ample_ || passed_[j]);
+      passed_[j] = error <= limit_;
+      if (!passed_[j]) worst = std::max(worst, error);
     }
     errors_.push_back(worst);
   }
 
   /// Such a column takes no further correction, whose rounding could undo it.
   [[nodiscard]] bool has_converged(Index column) const { return converged_[column]; }
-  [[nodiscard]] bool has_converged() const { return errors_.back() == 0; }
+  [[nodiscard]] bool has_converged() const { return std::ranges::count(converged_, false) == 0; }
   [[nodiscard]] int corrections() const { return static_cast<int>(errors_.size()) - 1; }
 
   /// To get from single to double precision in 30 corrections, each must halve the error. It is
@@ -57,9 +62,11 @@ class Convergence {
   }
 
   double limit_;
+  double ample_;  ///< An error that needs no further correction.
   double matrix_norm_;
+  std::vector<bool> passed_;  ///< LAPACK's test, at the last record().
   std::vector<bool> converged_;
-  std::vector<double> errors_;  ///< The worst of the columns that remained, at each record().
+  std::vector<double> errors_;  ///< The worst of the columns that failed it, at each record().
 };
 
 }  // namespace furl::la

@@ -198,6 +198,17 @@ TEST_CASE("NaN and infinity fall back at once", "[mixed][alone]") {
   }
 }
 
+TEST_CASE("a column that only just passes LAPACK's test is corrected once more", "[mixed][alone]") {
+  constexpr double epsilon = std::numeric_limits<double>::epsilon();
+  Convergence convergence(10'000, 2, 1);
+  const std::array solution{1.0, 1.0};
+  convergence.record(std::array{epsilon, epsilon / 100}, solution);
+  CHECK((!convergence.has_converged(0) && convergence.has_converged(1)));
+  CHECK((!convergence.has_converged() && !convergence.has_stalled()));
+  convergence.record(std::array{40 * epsilon, epsilon}, solution);
+  CHECK(convergence.has_converged());
+}
+
 TEST_CASE("gesv_mixed takes about as many corrections as LAPACK", "[mixed][alone]") {
   constexpr int n = 60;
   Dense a = random_matrix<Number>(n, n);

@@ -38,7 +38,8 @@ TEST_CASE("QR takes a single row or column, or none", "[qr][alone][anywhere]") {
 }
 
 TEST_CASE("QR takes the largest tile size", "[qr][alone]") {
-  check_formats<double>(7, 5, {.spec{.tile_rows = std::numeric_limits<Index>::max()}, .options{}});
+  check_formats<double>(
+      7, 5, {.spec{.tile_rows = std::numeric_limits<Index>::max()}, .other_tile = 3, .options{}});
 }
 
 TEST_CASE("QR takes matrices of different distributions", "[qr]") {

@@ -45,5 +45,6 @@ refuses 1 'info = 2' posv --input indefinite.mtx -t 1
 
 for call in cublasDgemm cublasDsyrk cublasDtrsm cusolverDnDpotrf_bufferSize cusolverDnDpotrf; do
   on --fail "$call"
-  refuses 1 "${call##*D} failed" potrf -N 80 -t 16
+  name=${call##*D}
+  refuses 1 "${name/syrk/syrk or herk} failed" potrf -N 80 -t 16
 done
