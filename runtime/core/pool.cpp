@@ -100,7 +100,7 @@ Pool::~Pool() {
 
 void Pool::add(const Tally& tally) {
   frames_.fetch_add(tally.frames, std::memory_order_relaxed);
-  tasks_.fetch_add(tally.tasks, std::memory_order_relaxed);
+  tasks_.fetch_add(tally.tasks, std::memory_order_release);
   hidden_copies_.fetch_add(tally.hidden_copies, std::memory_order_relaxed);
   points_visited_.fetch_add(tally.points_visited, std::memory_order_relaxed);
 }

@@ -74,8 +74,9 @@ class Pool {
   [[nodiscard]] bool is_idle() const { return activity_.load(std::memory_order_acquire) == 0; }
 
   void add(const Tally& tally);
-  /// Exact once the pool is idle.
-  [[nodiscard]] Index tasks_done() const { return tasks_.load(std::memory_order_relaxed); }
+  /// Exact once the pool is idle. Acquire pairs with the release in add(): whoever sees that all
+  /// are done starts the drain, which reads what they wrote.
+  [[nodiscard]] Index tasks_done() const { return tasks_.load(std::memory_order_acquire); }
   [[nodiscard]] Index live_frames() const {
     return frames_.load(std::memory_order_relaxed) - tasks_done();
   }
@@ -166,7 +167,7 @@ class Pool {
   std::atomic<bool> has_residents_{false};
 
   alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
-  // Relaxed: activity orders them for whoever needs them exact.
+  // Relaxed, but for tasks_done(): activity orders them for whoever needs them exact.
   std::atomic<Index> frames_{0};
   std::atomic<Index> tasks_{0};
   std::atomic<Index> hidden_copies_{0};
