@@ -34,8 +34,8 @@ void lacpy(Context& context, Part part, const TiledMatrix<T>& a, TiledMatrix<T>&
 template <Scalar T>
 void geadd(Context& context, Part part, Op op, Factor<T> alpha, const TiledMatrix<T>& a,
            Factor<T> beta, TiledMatrix<T>& b) {
-  check_pair(context, {"geadd", {{"part", part}, {"op", op}, {"alpha", alpha}, {"beta", beta}}}, op,
-             {"a", a}, {"b", b});
+  const Call call{"geadd", {{"part", part}, {"op", op}, {"alpha", alpha}, {"beta", beta}}};
+  check_pair(context, call, op, {"a", a}, {"b", b});
   add(part, op, alpha, a, beta, b);
 }
 
@@ -48,9 +48,9 @@ void transpose(Context& context, Op op, const TiledMatrix<T>& a, TiledMatrix<T>&
 template <Scalar T>
 void laset(Context& context, Part part, Factor<T> off_diagonal, Factor<T> diagonal,
            TiledMatrix<T>& a) {
-  check_arguments(
-      context, {"laset", {{"part", part}, {"off_diagonal", off_diagonal}, {"diagonal", diagonal}}},
-      {}, {{"a", a}});
+  const Call call{"laset",
+                  {{"part", part}, {"off_diagonal", off_diagonal}, {"diagonal", diagonal}}};
+  check_arguments(context, call, {}, {{"a", a}});
   write_blocks(part, a, [&](const Block& block) {
     blas::laset<T>(host, block.part, off_diagonal,
                    block.starts_on_diagonal() ? diagonal : off_diagonal, block.as<T>());
@@ -68,11 +68,10 @@ void generate_random(Context& context, std::uint64_t seed, TiledMatrix<T>& a) {
 template <Scalar T>
 void generate_hermitian(Context& context, Part part, std::uint64_t seed, Real<T> shift,
                         TiledMatrix<T>& a) {
-  check_arguments(context,
-                  {"generate_hermitian", {{"part", part}, {"seed", seed}, {"shift", shift}}}, {},
-                  {{"a", a}}, [&](const Require& require) {
-                    require.same_size(rows({"a", a}), columns({"a", a}));
-                  });
+  const Call call{"generate_hermitian", {{"part", part}, {"seed", seed}, {"shift", shift}}};
+  check_arguments(context, call, {}, {{"a", a}}, [&](const Require& require) {
+    require.same_size(rows({"a", a}), columns({"a", a}));
+  });
   write_blocks(part, a, [&](const Block& each) {
     for (Index j = 0; j < each.columns; ++j) {
       const Index first = each.first(j);

@@ -124,11 +124,10 @@ T diagonal_entry(const Structure& structure, const T& stored) {
 template <Scalar T>
 Real<T> checked_norm(Context& context, std::string_view routine, Norm norm,
                      const Structure& structure, const TiledMatrix<T>& a) {
-  check_arguments(context,
-                  {routine, {{"norm", norm}, {"uplo", structure.part}, {"diag", structure.diag}}},
-                  {{"a", a}}, {}, [&](const Require& require) {
-                    if (structure.symmetry) require.same_size(rows({"a", a}), columns({"a", a}));
-                  });
+  const Call call{routine, {{"norm", norm}, {"uplo", structure.part}, {"diag", structure.diag}}};
+  check_arguments(context, call, {{"a", a}}, {}, [&](const Require& require) {
+    if (structure.symmetry) require.same_size(rows({"a", a}), columns({"a", a}));
+  });
   return static_cast<Real<T>>(norm_of(norm, structure, a));
 }
 

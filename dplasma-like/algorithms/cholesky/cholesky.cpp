@@ -72,19 +72,19 @@ FactorStatus potrf(Context& context, Uplo uplo, TiledMatrix<T>& a) {
 
 template <Scalar T>
 void potrs(Context& context, Uplo uplo, const TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_arguments(context, {"potrs", {{"uplo", uplo}}}, {{"a", a}}, {{"b", b}},
-                  [&](const Require& require) {
-                    require.system({"a", a}, {"b", b});
-                  });
+  const Call call{"potrs", {{"uplo", uplo}}};
+  check_arguments(context, call, {{"a", a}}, {{"b", b}}, [&](const Require& require) {
+    require.system({"a", a}, {"b", b});
+  });
   on_aligned([&](auto&... aligned) { substitute(context, uplo, aligned...); }, a, b);
 }
 
 template <Scalar T>
 FactorStatus posv(Context& context, Uplo uplo, TiledMatrix<T>& a, TiledMatrix<T>& b) {
-  check_arguments(context, {"posv", {{"uplo", uplo}}}, {}, {{"a", a}, {"b", b}},
-                  [&](const Require& require) {
-                    require.system({"a", a}, {"b", b});
-                  });
+  const Call call{"posv", {{"uplo", uplo}}};
+  check_arguments(context, call, {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
+    require.system({"a", a}, {"b", b});
+  });
   const auto solve = [&](TiledMatrix<T>& aligned_a, TiledMatrix<T>& aligned_b) {
     const FactorStatus status = factor(context, uplo, aligned_a);
     if (status.ok()) substitute(context, uplo, aligned_a, aligned_b);

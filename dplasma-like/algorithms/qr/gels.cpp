@@ -96,15 +96,14 @@ FactorStatus scale_and_solve(Context& context, Op op, TiledMatrix<T>& a, TiledMa
 template <Scalar T>
 FactorStatus gels(Context& context, Op op, TiledMatrix<T>& a, TiledMatrix<T>& b,
                   const QrOptions& options) {
-  check_arguments(
-      context,
-      {"gels",
-       {{"op", op}, {"options.tree", options.tree}, {"options.inner_block", options.inner_block}}},
-      {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
-        require.op_is_not(Op::transpose, op, !is_real<T>);
-        qr::check_factorisation(require, {"a", a}, options);
-        require.same(a.m < a.n ? columns({"a", a}) : rows({"a", a}), rows({"b", b}));
-      });
+  const Call call{
+      "gels",
+      {{"op", op}, {"options.tree", options.tree}, {"options.inner_block", options.inner_block}}};
+  check_arguments(context, call, {}, {{"a", a}, {"b", b}}, [&](const Require& require) {
+    require.op_is_not(Op::transpose, op, !is_real<T>);
+    qr::check_factorisation(require, {"a", a}, options);
+    require.same(a.m < a.n ? columns({"a", a}) : rows({"a", a}), rows({"b", b}));
+  });
   const auto run = [&](TiledMatrix<T>& matrix, TiledMatrix<T>& sides) {
     return scale_and_solve(context, op, matrix, sides, options);
   };

@@ -35,12 +35,11 @@ struct Multiplier {
   Format format;
 
   void multiply(Side side, Op op, TiledMatrix<T>& c) const {
-    check_arguments(
-        context, {routine, {{"side", side}, {"op", op}, format.option()}}, {{"a", a}}, {{"c", c}},
-        [&](const Require& require) {
-          require.op_is_not(Op::transpose, op, !is_real<T>);
-          require.same(order(require), side == Side::left ? rows({"c", c}) : columns({"c", c}));
-        });
+    const Call call{routine, {{"side", side}, {"op", op}, format.option()}};
+    check_arguments(context, call, {{"a", a}}, {{"c", c}}, [&](const Require& require) {
+      require.op_is_not(Op::transpose, op, !is_real<T>);
+      require.same(order(require), side == Side::left ? rows({"c", c}) : columns({"c", c}));
+    });
     // C op(Q) is the adjoint of op(Q)^H C^H.
     const bool is_right = side == Side::right;
     const bool is_adjoint = ((op != Op::none) != is_right) != is_lq();
@@ -51,15 +50,15 @@ struct Multiplier {
   void generate(TiledMatrix<T>& q) const {
     const Op op = is_lq() ? Op::adjoint : Op::none;
     const Dimension kept = columns({"q", q}, op);
-    check_arguments(context, {routine, {format.option()}}, {{"a", a}}, {{"q", q}},
-                    [&](const Require& require) {
-                      const Dimension length = order(require);
-                      require.same(length, rows({"q", q}, op));
-                      require.that(kept.size <= length.size,
-                                   "matrix q must have at most " + std::to_string(length.size) +
-                                       " " + std::string(kept.noun) + ", the order of Q, but has " +
-                                       std::to_string(kept.size));
-                    });
+    const Call call{routine, {format.option()}};
+    check_arguments(context, call, {{"a", a}}, {{"q", q}}, [&](const Require& require) {
+      const Dimension length = order(require);
+      require.same(length, rows({"q", q}, op));
+      require.that(kept.size <= length.size,
+                   "matrix q must have at most " + std::to_string(length.size) + " " +
+                       std::string(kept.noun) + ", the order of Q, but has " +
+                       std::to_string(kept.size));
+    });
     laset(context, Part::all, 0, 1, q);
     // Later panels leave those columns of I as they are.
     const Index reach = kept.size + (a.nb - kept.size % a.nb) % a.nb;

@@ -74,12 +74,11 @@ Index inner_block_for(Index tile, bool has_gpus) {
 template <Scalar T>
 Reflectors<T> factor(Context& context, std::string_view routine, Kind kind, TiledMatrix<T>& a,
                      const QrOptions& options) {
-  check_arguments(
-      context,
-      {routine, {{"options.tree", options.tree}, {"options.inner_block", options.inner_block}}}, {},
-      {{"a", a}}, [&](const Require& require) {
-        qr::check_factorisation(require, {"a", a}, options);
-      });
+  const Call call{routine,
+                  {{"options.tree", options.tree}, {"options.inner_block", options.inner_block}}};
+  check_arguments(context, call, {}, {{"a", a}}, [&](const Require& require) {
+    qr::check_factorisation(require, {"a", a}, options);
+  });
   const Machine machine(context);
   const auto run = [&](TiledMatrix<T>& matrix) {
     const View<T> view = qr::view_for(kind, matrix);
