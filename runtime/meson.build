@@ -47,6 +47,7 @@ runtime_sources = files(
   'core/worker.cpp',
   'core/worker_thread.cpp',
   'data/allocation.cpp',
+  'data/derived.cpp',
   'data/element.cpp',
   'data/element_map.cpp',
   'data/temporary.cpp',

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <furl/derived.hpp>
+
 #include "core/engine.hpp"
 #include "core/nest.hpp"
 #include "core/stall.hpp"
@@ -14,13 +16,16 @@ using detail::Task;
 
 namespace {
 constexpr Index credit_drawn = 1 << 16;
-}
+thread_local const Worker* worker_of_this_thread = nullptr;
+}  // namespace
 
 Worker::Worker(Engine& engine, int index)
     : detail::Worker(engine.network().rank(), engine.network().ranks(), engine.depot(),
                      engine.table()),
       engine_(engine),
       index_(index) {}
+
+void Worker::adopt_this_thread() { worker_of_this_thread = this; }
 
 void Worker::enter(Pool& pool) {
   if (&pool == pool_) return;
@@ -89,10 +94,12 @@ Task* Worker::execute(Task* task) {
   if (type.detained.load(std::memory_order_relaxed) && hold_back(task)) [[unlikely]] {
     return nullptr;
   }
+  running_ = task;
   run(task, [&] {
     if (type.info->run == nullptr) return run_steps(*task);
     return type.info->run(pool_->graph.object.get(), *this, *task);
   });
+  running_ = nullptr;
   return publish(true);
 }
 
@@ -141,3 +148,18 @@ void Worker::discard(Task* task) {
 }
 
 }  // namespace furl::core
+
+furl::detail::Datum* furl::detail::held_for_reading(const void* data, Index rows, Index columns) {
+  const core::Worker* const worker = core::worker_of_this_thread;
+  Task* const task = worker != nullptr ? worker->running() : nullptr;
+  if (task == nullptr) return nullptr;
+  Datum* found = nullptr;
+  const FlowInfo* flow = task->type->info->flows.data();
+  for (const Handle& slot : task->slots()) {
+    const bool writes = (flow++)->writes;
+    if (!slot || slot->host.data != data) continue;
+    if (writes) return nullptr;
+    if (slot->extent.rows == rows && slot->extent.columns == columns) found = slot.get();
+  }
+  return found;
+}

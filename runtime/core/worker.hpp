@@ -34,6 +34,10 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
     ++ready_count_;
   }
 
+  /// Makes this the worker whose task furl::derived() looks at, on the calling thread.
+  void adopt_this_thread();
+  [[nodiscard]] detail::Task* running() const { return running_; }
+
   [[nodiscard]] int index() const { return index_; }
 
   // For the guest, which calls leave() afterwards.
@@ -81,6 +85,7 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   Engine& engine_;
   int index_;
   Pool* pool_ = nullptr;
+  detail::Task* running_ = nullptr;
   Index credit_ = 0;  ///< Of the pool's activity; at least 1 while we are in it.
   Index done_ = 0;
   Index report_after_ = 1;

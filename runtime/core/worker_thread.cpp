@@ -38,6 +38,7 @@ class WorkerThread {
         has_peers_(network_.ranks() > 1) {}
 
   void run() {
+    worker_.adopt_this_thread();
     while (Task* task = next_task()) {
       while (task != nullptr) {
         task = worker_.execute(task);

@@ -13,6 +13,7 @@
 #include <furl/detail/flows.hpp>
 #include <furl/error.hpp>
 
+#include "data/derived.hpp"
 #include "data/gpu_copies.hpp"
 #include "data/temporary.hpp"
 
@@ -31,7 +32,7 @@ std::mutex& lock_of(const Element& element) {
 
 // Acquire and release throughout, as for any hold.
 bool is_held(const Datum& datum) {
-  return (datum.state.load(std::memory_order_acquire) & Datum::holders) != 0;
+  return (datum.state.load(std::memory_order_acquire) & Datum::holds) != 0;
 }
 
 // Replaces the state of a datum that is not outdated by `change(state)`, unless that is `refused`.
@@ -75,9 +76,8 @@ void appoint_stand_in(Element& element, Datum& copy) {
 // True if nobody holds the element. It is then outdated, so that nobody can come to.
 bool close_if_free(Element& element) {
   if (element.stand_in != nullptr) return !is_held(element);
-  return try_change(element, [](State state) {
-    return (state & Datum::holders) != 0 ? refused : Datum::outdated;
-  });
+  return try_change(
+      element, [](State state) { return (state & Datum::holds) != 0 ? refused : Datum::outdated; });
 }
 
 // For an outdated element that nobody holds.
@@ -106,6 +106,7 @@ Element* element_behind(Datum& datum) {
 
 void last_holder_left(Datum& datum) noexcept {
   if (!datum.is_element) return data::destroy(datum);
+  detach_derived_if_free(datum);
   if ((datum.state.load(std::memory_order_acquire) & Datum::outdated) == 0) return;
   auto& element = static_cast<Element&>(datum);
   const std::lock_guard lock(lock_of(element));
@@ -114,8 +115,10 @@ void last_holder_left(Datum& datum) noexcept {
 
 void drop_stand_in(Datum& datum) noexcept {
   Element& element = *datum.home;
+  std::shared_ptr<Derivative> derived;  // Destroyed after the lock.
   const std::lock_guard lock(lock_of(element));
   if ((datum.state.fetch_sub(1, std::memory_order_acq_rel) & Datum::holders) > 1) return;
+  derived = detach_derived_if_free(datum);
   element.stand_in == &datum ? settle_if_free(element) : data::destroy(datum);
 }
 
@@ -147,7 +150,7 @@ Datum* take(Handle& slot, Element& element, Index& copies) {
 
 Datum* take_in_place(Handle& slot, Element& element) {
   slot = hold_current(element, 0, Datum::kept);
-  return slot.get();
+  return will_write(slot.get());
 }
 
 // The copy of a borrowed element is what the collection will get, unless a write-back says better.

@@ -5,6 +5,7 @@
 #include <furl/collection.hpp>
 #include <furl/context.hpp>
 #include <furl/cuda_stream.hpp>
+#include <furl/derived.hpp>
 #include <furl/error.hpp>
 #include <furl/nested.hpp>
 #include <furl/new_tile.hpp>

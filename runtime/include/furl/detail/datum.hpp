@@ -4,8 +4,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
+#include <furl/detail/spin_lock.hpp>
 #include <furl/tile.hpp>
 
 namespace furl::data {
@@ -31,6 +33,7 @@ struct Copy {
 
 inline constexpr int no_gpu = -1;
 
+struct Derivative;
 struct Element;
 
 struct Datum {
@@ -38,7 +41,10 @@ struct Datum {
   static constexpr std::uint64_t kept = std::uint64_t{1} << 62;
   /// The element's value is now elsewhere; this is an old one, for the tasks that hold it.
   static constexpr std::uint64_t outdated = std::uint64_t{1} << 61;
-  static constexpr std::uint64_t holders = outdated - 1;
+  /// `derived` is set. That counts as a hold, which ends with the last of the others.
+  static constexpr std::uint64_t has_derived = std::uint64_t{1} << 60;
+  static constexpr std::uint64_t holders = has_derived - 1;
+  static constexpr std::uint64_t holds = holders | has_derived;
 
   /// The number of tasks and transfers that can reach the bytes, and the flags above.
   std::atomic<std::uint64_t> state{0};
@@ -47,19 +53,36 @@ struct Datum {
   /// Set, while GPUs may have copies. `host` may then be out of date, or absent.
   std::atomic<data::GpuCopies*> gpu_copies{nullptr};
   bool is_element = false;
+  SpinLock derived_lock;
   /// The GPU of a resident element: one in the program's memory there. It has memory on the host
   /// only while a graph needs that.
   int resident_on = no_gpu;
-  Element* home = nullptr;  ///< Set for good on a stand-in: see data/element.cpp.
+  Element* home = nullptr;              ///< Set for good on a stand-in: see data/element.cpp.
+  std::shared_ptr<Derivative> derived;  ///< Guarded by `derived_lock`: see data/derived.cpp.
 
   [[nodiscard]] bool is_resident() const { return resident_on != no_gpu; }
+
+  // Relaxed: the edges order a writer after the readers whose values it must forget.
+  [[nodiscard]] bool carries_derived() const {
+    return (state.load(std::memory_order_relaxed) & has_derived) != 0;
+  }
 
   // Only a holder can add another along an edge, so a count of one cannot rise behind us.
   // Acquire pairs with the release in Handle::reset(): the others' reads end before our write.
   [[nodiscard]] bool may_write_in_place() const {
-    return state.load(std::memory_order_acquire) == 1;
+    return (state.load(std::memory_order_acquire) & ~has_derived) == 1;
   }
 };
+
+void forget_derived(Datum& datum);
+
+/// For a holder that is about to write the datum's entries.
+inline Datum* will_write(Datum* datum) {
+  if (datum != nullptr && datum->carries_derived()) [[unlikely]] {
+    forget_derived(*datum);
+  }
+  return datum;
+}
 
 void last_holder_left(Datum& datum) noexcept;
 void drop_stand_in(Datum& datum) noexcept;

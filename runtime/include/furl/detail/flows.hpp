@@ -35,7 +35,7 @@ inline Datum* make_writable(Handle& slot, Index& copies) {
   if (!slot->may_write_in_place()) [[unlikely]] {
     return replace_by_copy(slot, copies);
   }
-  return slot.get();
+  return will_write(slot.get());
 }
 
 /// `<- NEW`.

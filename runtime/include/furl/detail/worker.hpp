@@ -98,7 +98,7 @@ class Worker : public Scan {
   /// `RW X [in_place] <- X task(i)`, which may write an element that its sender only read.
   Datum* write_in_place(Handle& slot) {
     if (slot && slot->is_element) reach(static_cast<Element&>(*slot), Intent::write);
-    return slot.get();
+    return will_write(slot.get());
   }
 
   Index hidden_copies = 0;
