@@ -3,14 +3,6 @@ blas_deps = [dependency('openblas', include_type: 'system'),
 furl_la_include = include_directories('include')
 furl_la_private_include = include_directories('.')
 
-# Apart from the rest so that furl-la's checks can use it without its being public.
-furl_la_kernels = static_library('furl_la_kernels', 'kernels/blas.cpp', 'kernels/lu.cpp',
-  'kernels/own_gemm.cpp',
-  include_directories: furl_la_include,
-  dependencies: [furl_dep, fmt_dep, blas_deps],
-  gnu_symbol_visibility: 'hidden',
-)
-
 furl_la_modules = []
 if cuda_dep.found()
   # Meson's own rule for .cu files does not see the headers that they include. The PTX serves every
@@ -37,6 +29,7 @@ if cuda_dep.found()
 endif
 
 la_sources = files('algorithms/arguments.cpp')
+subdir('kernels')
 la_graphs = []
 foreach family : ['auxiliary', 'blas', 'cholesky', 'lu', 'mixed', 'qr']
   subdir('algorithms' / family)
@@ -50,11 +43,9 @@ furl_la_lib = shared_library('furl_la',
   'io/reader.cpp',
   'io/words.cpp',
   'io/writer.cpp',
-  'kernels/cuda_kernels.cpp',
   jdf.process(la_graphs),
   include_directories: furl_la_include,
-  dependencies: [furl_dep, fmt_dep],
-  link_with: furl_la_kernels,
+  dependencies: [furl_dep, fmt_dep, blas_deps],
   link_depends: furl_la_modules,
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition'),
   soversion: 0,
@@ -66,5 +57,5 @@ install_subdir('include/furl', install_dir: get_option('includedir'))
 furl_la_dep = declare_dependency(
   link_with: furl_la_lib, include_directories: furl_la_include, dependencies: furl_dep)
 furl_la_private_dep = declare_dependency(
-  link_with: furl_la_kernels, include_directories: furl_la_private_include,
+  include_directories: furl_la_private_include,
   dependencies: [furl_la_dep, fmt_dep])

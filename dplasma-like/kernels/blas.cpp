@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "kernels/lapacke.hpp"
-#include "kernels/own_gemm.hpp"
+#include "kernels/packed/routines.hpp"
 #include "kernels/scalars.hpp"
 
 namespace furl::la::blas {
@@ -41,6 +41,13 @@ T scaled(T factor, T value) {
   return std::imag(factor) == 0 ? std::real(factor) * value : factor * value;
 }
 
+// Furl's own, unless the vendor's are to be used, or there is nothing to multiply.
+template <Scalar T>
+const packed::Kernels<T>* own_kernels(T alpha, Tile<T> result, Index inner) {
+  const auto& kernels = packed::chosen<T>();
+  return kernels && alpha != T{} && result.size() > 0 && inner > 0 ? &*kernels : nullptr;
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -59,10 +66,8 @@ void gemm(Host /*where*/, Op op_a, Op op_b, Factor<T> alpha, ConstTile<T> a, Con
       return gemv(op_b == Op::none ? Op::transpose : Op::none, b, a.data, ld(a), ld(c));
     }
   }
-  if constexpr (is_real<T>) {
-    if (op_b == Op::none && alpha != 0 && prefers_own_gemm(c.rows, c.columns, inner)) {
-      return own_gemm(op_a, alpha, a, b, beta, c);
-    }
+  if (const auto* const own = own_kernels(alpha, c, inner)) {
+    return packed::gemm(*own, op_a, op_b, alpha, a, b, beta, c);
   }
   const auto call = FURL_CBLAS(T, gemm);
   call(CblasColMajor, to_cblas(op_a), to_cblas(op_b), narrow(c.rows), narrow(c.columns),
@@ -82,10 +87,13 @@ void hemm(Host /*where*/, Symmetry symmetry, Side side, Uplo uplo, Factor<T> alp
 template <Scalar T>
 void herk(Host /*where*/, Symmetry symmetry, Uplo uplo, Op op, Factor<T> alpha, ConstTile<T> a,
           Factor<T> beta, Tile<T> c) {
+  const Index inner = op == Op::none ? a.columns : a.rows;
+  if (const auto* const own = own_kernels(alpha, c, inner)) {
+    return packed::herk(*own, symmetry, uplo, op, alpha, a, beta, c);
+  }
   const auto run = [&](auto call, auto typed_alpha, auto typed_beta) {
-    call(CblasColMajor, to_cblas(uplo), to_cblas(op, symmetry), narrow(c.rows),
-         narrow(op == Op::none ? a.columns : a.rows), typed_alpha, a.data, ld(a), typed_beta,
-         c.data, ld(c));
+    call(CblasColMajor, to_cblas(uplo), to_cblas(op, symmetry), narrow(c.rows), narrow(inner),
+         typed_alpha, a.data, ld(a), typed_beta, c.data, ld(c));
   };
   if (symmetry == Symmetry::symmetric) return run(FURL_CBLAS(T, syrk), scalar(alpha), scalar(beta));
   run(for_precision<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk), std::real(alpha),
@@ -113,8 +121,12 @@ void trmm(Host /*where*/, Side side, Uplo uplo, Op op, Diag diag, Factor<T> alph
 }
 
 template <Scalar T>
-void trsm(Host /*where*/, Side side, Uplo uplo, Op op, Diag diag, Factor<T> alpha, ConstTile<T> a,
+void trsm(Host where, Side side, Uplo uplo, Op op, Diag diag, Factor<T> alpha, ConstTile<T> a,
           Tile<T> b) {
+  if (const auto* const own = own_kernels(alpha, b, a.rows)) {
+    if (alpha != T{1}) geadd<T>(where, Part::all, Op::none, 0, b, alpha, b);
+    return packed::trsm(*own, side, uplo, op, diag, a, b);
+  }
   const auto call = FURL_CBLAS(T, trsm);
   call(CblasColMajor, to_cblas(side), to_cblas(uplo), to_cblas(op), to_cblas(diag), narrow(b.rows),
        narrow(b.columns), scalar(alpha), a.data, ld(a), b.data, ld(b));

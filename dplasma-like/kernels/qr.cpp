@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include <furl/derived.hpp>
+
 #include "kernels/lapacke.hpp"
+#include "kernels/packed/reflect.hpp"
 #include "kernels/qr_oriented.hpp"
 
 namespace furl::la::qr {
@@ -55,10 +58,45 @@ void reflect(auto& where, Op op, Oriented<const T> v, ConstTile<T> t, Oriented<T
   multiply(where, -1, v, w, 1, low);
 }
 
+template <Scalar T>
+std::vector<packed::ReflectorBlock<T>> packed_strips(const packed::Kernels<T>& kernels, Shape shape,
+                                                     Index first, Oriented<const T> v,
+                                                     Index width) {
+  const Workspace<T> space(host, shape == Shape::square ? 1 : v.rows(), width, v.is_adjoint);
+  std::vector<packed::ReflectorBlock<T>> blocks;
+  for (Index column = 0; column < v.columns(); column += width) {
+    const auto strip = v.columns_from(column, std::min(width, v.columns() - column));
+    const InnerBlock inner(shape, first + column, strip);
+    if (inner.width <= 0) break;
+    const Oriented<const T> vectors =
+        shape == Shape::square ? strip : written_out(host, inner, strip, space).read_only();
+    blocks.emplace_back(kernels, vectors.op(), vectors.stored, inner.row);
+  }
+  return blocks;
+}
+
+// apply_strips() on Furl's own kernels, for a pair that is stored as it is.
+template <Scalar T>
+void apply_packed(const packed::Kernels<T>& kernels, Op op, Shape shape, Index first,
+                  Oriented<const T> v, ConstTile<T> t, Oriented<T> top, Tile<T> low) {
+  const Index form = ((first * (v.stored.size() + 1) + std::min(t.rows, v.columns())) * 3 +
+                      static_cast<Index>(shape)) *
+                         2 +
+                     (v.is_adjoint ? 1 : 0);
+  const auto blocks =
+      derived(v.stored, form, [&] { return packed_strips(kernels, shape, first, v, t.rows); });
+  packed::reflect(kernels, op, *blocks, t, top.rows_from(first, top.rows() - first).stored, low);
+}
+
 // Applies the strips of `v`, the first of which begins at column `first` of its tile.
 template <Scalar T>
 void apply_strips(auto& where, Op op, Shape shape, Index first, Oriented<const T> v, ConstTile<T> t,
                   Oriented<T> top, Oriented<T> low) {
+  if constexpr (std::same_as<decltype(where), const Host&>) {
+    if (const auto& kernels = packed::chosen<T>(); kernels && !low.is_adjoint) {
+      return apply_packed(*kernels, op, shape, first, v, t, top, low.stored);
+    }
+  }
   const Workspace<T> w(where, t.rows, low.columns(), low.is_adjoint);
   const Workspace<T> space(where, shape == Shape::square ? 1 : v.rows(), t.rows, v.is_adjoint);
   const Index strips = (v.columns() + t.rows - 1) / t.rows;

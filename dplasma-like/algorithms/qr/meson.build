@@ -1,5 +1,4 @@
-la_sources += files('gels.cpp', 'panel_qr.cpp', 'split_steps.cpp', 'tile_qr.cpp',
-                    '../../kernels/qr.cpp')
+la_sources += files('gels.cpp', 'panel_qr.cpp', 'split_steps.cpp', 'tile_qr.cpp')
 # The graphs include it by its bare name, under which furlc finds it beside them. The copy lets the
 # C++ compiler find it too.
 la_sources += import('fs').copyfile('reduction_tree.hpp')

@@ -1,4 +1,4 @@
-la_test_sources += [files('cuda_blas_test.cpp', 'own_gemm_test.cpp'), jdf.process('on_gpu.jdf')]
+la_test_sources += [files('cuda_blas_test.cpp', 'packed_test.cpp'), jdf.process('on_gpu.jdf')]
 
 if not cuda_dep.found()
   subdir_done()

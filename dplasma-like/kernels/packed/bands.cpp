@@ -1,0 +1,91 @@
+#include "kernels/packed/bands.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include <sys/mman.h>
+
+#include <furl/derived.hpp>
+
+#include "kernels/scalars.hpp"
+
+namespace furl::la::packed {
+namespace {
+
+// On huge pages, a block covers the sets of L2 evenly.
+std::byte* memory_of_this_thread(Index size_bytes) {
+  constexpr Index huge_page_bytes = 2 << 20;
+  thread_local std::unique_ptr<void, void (*)(void*)> memory(nullptr, std::free);
+  thread_local Index capacity_bytes = 0;
+  if (size_bytes > capacity_bytes) {
+    const Index wanted = rounded_up(size_bytes, huge_page_bytes);
+    void* const larger = std::aligned_alloc(huge_page_bytes, wanted);
+    if (larger == nullptr) throw std::bad_alloc();
+    madvise(larger, wanted, MADV_HUGEPAGE);
+    memory.reset(larger);
+    capacity_bytes = wanted;
+  }
+  return static_cast<std::byte*>(memory.get());
+}
+
+template <Scalar T>
+void pad_last_band(Bands<T> bands) {
+  if (bands.rows % bands.band_rows == 0) return;
+  const Tile<T> last = bands.band(bands.rows / bands.band_rows * bands.band_rows);
+  std::fill_n(last.data, last.size(), T{});
+}
+
+}  // namespace
+
+template <Scalar T>
+Bands<T> bands_of_this_thread(const Kernels<T>& kernels, Index rows, Index columns) {
+  const Index entries = rounded_up(rows, kernels->band_rows) * columns;
+  return {reinterpret_cast<T*>(memory_of_this_thread(entries * Index{sizeof(T)})), rows, columns,
+          kernels->band_rows};
+}
+
+template <Scalar T>
+void conjugate_all(Bands<T> bands) {
+  for (Index row = 0; !is_real<T> && row < bands.rows; row += bands.band_rows) {
+    const Tile<T> band = bands.band(row);
+    std::transform(band.data, band.data + band.size(), band.data, conjugate<T>);
+  }
+}
+
+template <Scalar T>
+void pack(const Kernels<T>& kernels, Op op, ConstTile<T> a, Bands<T> to) {
+  pad_last_band(to);
+  // A few columns of `a` at a time, from top to bottom, are streams that the processor foresees.
+  const Index width = op == Op::none ? 8 : std::max<Index>(to.columns, 1);
+  const auto move = op == Op::none ? kernels->copy : kernels->transpose;
+  for (Index column = 0; column < to.columns; column += width) {
+    const Index columns = std::min(width, to.columns - column);
+    T* band = to.at(0, column);
+    for (Index row = 0; row < to.rows; row += to.band_rows, band += to.band_step) {
+      const Index rows = std::min(to.band_rows, to.rows - row);
+      move(block_of(op, a, row, column, rows, columns), {band, rows, columns, to.band_rows});
+    }
+  }
+  if (op == Op::adjoint) conjugate_all(to);
+}
+
+template <Scalar T>
+std::shared_ptr<const Packed<T>> shared_bands(const Kernels<T>& kernels, Op op, ConstTile<T> a) {
+  if (is_real<T> && op == Op::adjoint) op = Op::transpose;
+  return derived(a, static_cast<Index>(op), [&] {
+    Packed<T> copy(kernels, op == Op::none ? a.rows : a.columns,
+                   op == Op::none ? a.columns : a.rows);
+    pack(kernels, op, a, copy.bands);
+    return copy;
+  });
+}
+
+#define FURL_INSTANTIATE(T)                                                \
+  template Bands<T> bands_of_this_thread(const Kernels<T>&, Index, Index); \
+  template void conjugate_all(Bands<T>);                                   \
+  template void pack<T>(const Kernels<T>&, Op, ConstTile<T>, Bands<T>);    \
+  template std::shared_ptr<const Packed<T>> shared_bands<T>(const Kernels<T>&, Op, ConstTile<T>);
+FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
+
+}  // namespace furl::la::packed

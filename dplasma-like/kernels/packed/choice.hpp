@@ -1,0 +1,36 @@
+// Which kernels the library uses on this machine.
+#pragma once
+
+#include <optional>
+
+#include "kernels/packed/variant.hpp"
+
+namespace furl::la::packed {
+
+/// A variant, and the blocks of a product that it works through while they are in the caches.
+template <Scalar T>
+struct Kernels {
+  const Variant<T>* variant;
+  Index most_depth;
+  Index block_bytes;  ///< Of the first factor.
+
+  const Variant<T>* operator->() const { return variant; }
+};
+
+/// With the blocks that suit this processor's caches.
+template <Scalar T>
+Kernels<T> with_default_blocks(const Variant<T>& variant);
+
+/// Whether a product and a solve of small integers come out exactly.
+template <Scalar T>
+bool passes_self_test(const Kernels<T>& kernels);
+
+/// None, if the vendor's BLAS is to be used.
+template <Scalar T>
+const std::optional<Kernels<T>>& chosen();
+
+/// Only while no graph runs.
+template <Scalar T>
+void choose(const std::optional<Kernels<T>>& kernels);
+
+}  // namespace furl::la::packed
