@@ -30,6 +30,7 @@ endif
 
 la_sources = files('algorithms/arguments.cpp')
 subdir('kernels')
+subdir('tuning')
 la_graphs = []
 foreach family : ['auxiliary', 'blas', 'cholesky', 'lu', 'mixed', 'qr']
   subdir('algorithms' / family)

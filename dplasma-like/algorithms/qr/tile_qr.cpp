@@ -9,6 +9,7 @@
 #include "algorithms/qr/multiplier.hpp"
 #include "algorithms/qr/options.hpp"
 #include "geqrf.jdf.hpp"
+#include "tuning/rules.hpp"
 #include "unmqr.jdf.hpp"
 
 namespace furl::la {
@@ -61,14 +62,17 @@ Index chains_for(Tree tree, Index mt, Index nt, Index period, Index workers) {
   return std::clamp<Index>(std::min(chains, mt), 1, most_chains);
 }
 
-// An update has inner block / (4 tile) more flops than it would without blocks, and a split panel
-// has fewer strips. But the block is the inner dimension of the products, and a GPU needs a larger
-// one than a core does. On Zen 3, with tiles of 400 to 800, blocks from 64 to 128 all give tsmqr
-// about 0.85 of gemm's rate. The blocks of a tile are made about equal.
-Index inner_block_for(Index tile, bool has_gpus) {
-  const Index wanted = has_gpus ? 256 : std::clamp<Index>(tile / 5 + 1, 48, 128);
-  const Index blocks = (tile + wanted - 1) / wanted;
-  return ((tile + blocks - 1) / blocks + 7) / 8 * 8;
+// A GPU needs a larger block than a core does, and there a tile's blocks are made about equal.
+template <Scalar T>
+Index inner_block_for(Context& context, Index tile, bool has_gpus) {
+  if (has_gpus) {
+    const Index blocks = (tile + 255) / 256;
+    return ((tile + blocks - 1) / blocks + 7) / 8 * 8;
+  }
+  // The ranks' machines may be tuned differently.
+  std::array block{tuning::qr_inner_block<T>(tile)};
+  context.all_reduce(block, Reduction::max);
+  return std::min(block[0], tile);
 }
 
 template <Scalar T>
@@ -86,7 +90,7 @@ Reflectors<T> factor(Context& context, std::string_view routine, Kind kind, Tile
         view, chains_for(options.tree, view.mt, view.nt, view.period(), machine.workers),
         options.inner_block > 0
             ? options.inner_block
-            : inner_block_for(std::clamp<Index>(view.n, 1, a.nb), machine.has_gpus));
+            : inner_block_for<T>(context, std::clamp<Index>(view.n, 1, a.nb), machine.has_gpus));
     context.run(GeqrfGraph<T>(view, parts->tree, parts->heads, parts->victims,
                               {Op::adjoint, parts->is_lq, parts->is_lq}));
     return Reflectors<T>(parts);

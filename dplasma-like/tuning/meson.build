@@ -1,0 +1,1 @@
+la_sources += files('rules.cpp')
