@@ -9,6 +9,8 @@
 
 #include <furl/error.hpp>
 
+#include "tuning/in_use.hpp"
+
 namespace furl::la {
 namespace {
 
@@ -120,6 +122,8 @@ void check_arguments(Context& context, const Call& call, std::initializer_list<A
   std::vector<Argument> all(read);
   all.insert(all.end(), written);
   context.fail_together([&] {
+    // Here a bad profile stops every rank, before any entry has changed.
+    tuning::in_use();
     for (const Argument& a : all) {
       require.that(a.context == &context,
                    fmt::format("matrix {} belongs to another context", a.name));

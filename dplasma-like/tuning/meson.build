@@ -1,1 +1,1 @@
-la_sources += files('rules.cpp')
+la_sources += files('in_use.cpp', 'location.cpp', 'profile.cpp', 'rules.cpp', 'tiles.cpp')

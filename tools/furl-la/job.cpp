@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <limits>
 #include <span>
-#include <system_error>
 
 #include <furl/error.hpp>
 
+#include "kernels/packed/choice.hpp"
 #include "progress_line.hpp"
 #include "terminal.hpp"
+#include "tuning/in_use.hpp"
 
 namespace furl::la::tool {
 namespace {
@@ -23,15 +23,11 @@ Value over_ranks(Context& context, Reduction reduction, Value value) {
   return value;
 }
 
-Machine machine_of(Context& context) {
-  return {.ranks = context.ranks(),
-          .workers = over_ranks<Index>(context, Reduction::sum, context.threads()),
-          .gpus = over_ranks<Index>(context, Reduction::sum, context.gpus())};
-}
-
-void print(std::FILE* stream, const std::string& text) {
-  if (std::fputs(text.c_str(), stream) >= 0 && std::fflush(stream) == 0) return;
-  throw Error("cannot print the report: " + std::generic_category().message(errno));
+std::string kernels_of(char precision) {
+  return with_precision(precision, []<Scalar T>(T /*zero*/) {
+    const auto& own = packed::chosen<T>();
+    return own ? (*own)->name : std::string(tuning::vendor_kernels);
+  });
 }
 
 bool is_finite(const View& result) {
@@ -66,7 +62,7 @@ Matrix spelled_out(const View& view) {
 Job::Job(Context& ranks, const Options& asked)
     : context(ranks),
       options(asked),
-      machine_(machine_of(ranks)),
+      gpus_(over_ranks<Index>(ranks, Reduction::sum, ranks.gpus())),
       a_(ranks, asked, asked.input, asked.seed),
       b_(ranks, asked, asked.rhs, asked.seed + 1),
       c_(ranks, asked, std::nullopt, asked.seed + 2) {
@@ -125,7 +121,7 @@ const Sizes& Job::declare(const Shape& a, const Shape& b, const Shape& c) {
   std::vector<FileShape> files;
   if (options.input) files.push_back(a_.file_shape(a));
   if (options.rhs) files.push_back(b_.file_shape(b));
-  sizes_.emplace(options, a + b + c, files, machine_);
+  sizes_.emplace(options, a + b + c, files, context, precision());
   // An empty matrix knows how the runtime completes the grid.
   sizes_->grid = TiledMatrix<char>(context, {.grid = sizes_->grid}).spec().grid;
   return *sizes_;
@@ -176,8 +172,14 @@ void Job::describe_determinant(const Matrix& factors, double power) {
 void Job::report() {
   context.fail_together([&] {
     if (context.rank() != 0) return;
-    const Setting setting{options.name,    precision(),       *sizes_,
-                          context.ranks(), context.threads(), machine_.gpus};
+    const Setting setting{.routine = options.name,
+                          .precision = precision(),
+                          .sizes = *sizes_,
+                          .ranks = context.ranks(),
+                          .threads = context.threads(),
+                          .gpus = gpus_,
+                          .kernels = kernels_of(precision()),
+                          .profile = tuning::in_use().path};
     const bool stdout_is_taken = options.output && is_standard_output(*options.output);
     print(stdout_is_taken ? stderr : stdout,
           options.json ? as_json(setting, outcome) : as_text(setting, outcome));

@@ -100,7 +100,7 @@ class Job {
   void report();
   [[noreturn]] void fail(const std::string& reason) const;
 
-  Machine machine_;
+  Index gpus_;  ///< Summed over the ranks.
   Operand a_;
   Operand b_;
   Operand c_;

@@ -10,6 +10,7 @@
 
 #include "job.hpp"
 #include "options.hpp"
+#include "tune/command.hpp"
 
 namespace furl::la::tool {
 namespace {
@@ -54,15 +55,21 @@ bool only_lacks_gpus(Settings settings) noexcept {
   }
 }
 
-int run_job(Context& context, const Options& options) {
+int run_job(std::optional<Context>& context, const Options& options) {
+  const bool speaks = context->rank() == 0;
   try {
-    Job job(context, options);
-    job.run();
+    if (options.tunes) {
+      check_can_tune(*context, options);
+      context.reset();
+      tune(options);
+    } else {
+      Job(*context, options).run();
+    }
     return success;
   } catch (const UsageError& error) {
-    return complain(context.rank() == 0, error, bad_usage);
+    return complain(speaks, error, bad_usage);
   } catch (const Error& error) {
-    return complain(context.rank() == 0, error, failure);
+    return complain(speaks, error, failure);
   } catch (const std::exception& error) {
     // Unlike the others, this one was not thrown on every rank.
     return complain(true, error, failure);
@@ -79,14 +86,14 @@ int run(int argc, const char* const* argv) {
       return success;
     }
     // What it refuses is a setting, from a flag or from the environment.
-    context.emplace(options.settings);
+    context.emplace(options.tunes ? options.settings : tuned(options.settings));
   } catch (const std::runtime_error& error) {
     const int status = only_lacks_gpus(options.settings) ? failure : bad_usage;
     complain(launched_first(), error, status);
     wait_for_first_rank();
     return status;
   }
-  return run_job(*context, options);
+  return run_job(context, options);
 }
 
 }  // namespace

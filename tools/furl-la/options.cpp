@@ -20,7 +20,10 @@ auto text() { return cxxopts::value<std::string>(); }
 
 cxxopts::Options describe_flags() {
   cxxopts::Options flags("furl-la", "Runs, checks and times a routine of Furl's dense library.\n");
-  flags.custom_help("ROUTINE [flags]").set_width(100);
+  flags
+      .custom_help(
+          "ROUTINE [flags]\n  furl-la tune [--seconds S] [--output FILE] [--json] [-c, -g, -o ...]")
+      .set_width(100);
   auto problem = flags.add_options("Problem");
   problem("N", "Columns, or the order (default: a file's, or -M, or 2000)", text(), "SIZE");
   problem("M", "Rows (default: a file's, or -N)", text(), "SIZE");
@@ -52,7 +55,7 @@ cxxopts::Options describe_flags() {
   auto machine = flags.add_options("Tuning");
   machine("t,MB", "Rows of a tile (default: by the size, workers and GPUs)", text(), "SIZE");
   machine("T,NB", "Columns of a tile (default: -t, as factorisations need)", text(), "SIZE");
-  machine("z,HNB", "Cores may split larger tiles into these (default, or 0: 512)", text(), "SIZE");
+  machine("z,HNB", "Cores may split larger tiles into these (default, or 0: auto)", text(), "SIZE");
   machine("P", "Rows of the grid of ranks (default: as square as can be)", text(), "COUNT");
   machine("Q", "Columns of the grid of ranks", text(), "COUNT");
   machine("s", "Tile rows in a super-tile (default: 1)", text(), "COUNT");
@@ -61,6 +64,7 @@ cxxopts::Options describe_flags() {
   machine("o,scheduler", "Scheduling policy (default: FURL_SCHEDULER, or steal)", text(), "NAME");
   machine("g,gpus", "GPUs per rank (default: its share of those present)", text(), "COUNT");
   machine("i,IB", "Inner blocking of the tile QR and LQ (default, or 0: auto)", text(), "SIZE");
+  machine("seconds", "The time that tune may take (default: 100)", text(), "SECONDS");
   return flags;
 }
 
@@ -74,6 +78,18 @@ bool includes(std::string_view words, std::string_view word) {
   return std::ranges::any_of(split(words), [&](const std::string& one) {
     return std::ranges::equal(one, word, {}, lower_case, lower_case);
   });
+}
+
+std::optional<double> finite_number(std::string_view digits) {
+  const char* const last = digits.data() + digits.size();
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), last, value);
+  if (error != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string dashed(std::string_view name) {
+  return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name);
 }
 
 // The flags that were given, by their first name.
@@ -108,18 +124,22 @@ class Given {
     return value;
   }
 
+  [[nodiscard]] std::optional<double> duration(const std::string& name) const {
+    const auto given = word(name);
+    if (!given) return std::nullopt;
+    const auto value = finite_number(*given);
+    if (value.value_or(0) <= 0) refuse(name, "a number above 0", *given);
+    return value;
+  }
+
   /// A finite number, or two with a comma between them.
   [[nodiscard]] std::optional<std::complex<double>> scalar(const std::string& name) const {
     const auto given = word(name);
     if (!given) return std::nullopt;
     const auto part = [&](std::string_view digits) {
-      const char* const last = digits.data() + digits.size();
-      double value = 0;
-      const auto [end, error] = std::from_chars(digits.data(), last, value);
-      if (error != std::errc{} || end != last || !std::isfinite(value)) {
-        refuse(name, "a number such as -0.5, or a complex one such as 1,-0.5", *given);
-      }
-      return value;
+      const auto value = finite_number(digits);
+      if (!value) refuse(name, "a number such as -0.5, or a complex one such as 1,-0.5", *given);
+      return *value;
     };
     const std::size_t comma = given->find(',');
     return std::complex(part(given->substr(0, comma)),
@@ -139,8 +159,17 @@ class Given {
     refuse(name, wanted, *given);
   }
 
+  /// Refuses every flag but those.
+  void require_only(std::string_view command, const std::vector<std::string>& names) const {
+    for (const cxxopts::KeyValue& flag : result_->arguments()) {
+      if (std::ranges::count(names, flag.key()) > 0) continue;
+      throw UsageError(fmt::format("{} has no use for {}", command, dashed(flag.key())));
+    }
+  }
+
   /// Refuses a flag that some routines honour, and `routine` does not.
   void require_honoured(const Options& options) const {
+    if (word("seconds")) throw UsageError(fmt::format("{} has no use for --seconds", options.name));
     for (const Chapter& chapter : chapters()) {
       for (const Routine& other : chapter.routines) {
         for (const std::string& name : split(other.flags)) {
@@ -154,8 +183,7 @@ class Given {
  private:
   [[noreturn]] static void refuse(std::string_view name, std::string_view wanted,
                                   std::string_view found) {
-    throw UsageError(
-        fmt::format("{}{} takes {}, not '{}'", name.size() == 1 ? "-" : "--", name, wanted, found));
+    throw UsageError(fmt::format("{} takes {}, not '{}'", dashed(name), wanted, found));
   }
 
   const cxxopts::ParseResult* result_;
@@ -166,7 +194,8 @@ void read_routine(const std::vector<std::string>& words, Options& options) {
   if (words.size() > 1) {
     throw UsageError(fmt::format("unexpected '{}' after '{}'", words[1], words[0]));
   }
-  choose_routine(words[0], options);
+  options.tunes = includes("tune", words[0]);
+  if (!options.tunes) choose_routine(words[0], options);
 }
 
 void read_problem(const Given& given, Options& options) {
@@ -239,6 +268,7 @@ void read_tuning(const Given& given, Options& options) {
   options.settings.scheduler = given.word("o");
   options.settings.gpus = given.number<int>("g", 0);
   if (const auto inner = given.number("z", 0); inner > 0) options.settings.inner_tile = inner;
+  options.seconds = given.duration("seconds").value_or(options.seconds);
   // Scripts written for DPLASMA's testers pass this, and -K, to every routine.
   options.qr.inner_block = given.number("i", 0).value_or(0);
 }
@@ -253,7 +283,11 @@ Options parse_options(int argc, const char* const* argv) try {
   options.help = given.flag("h");
   if (options.help) return options;
   read_routine(result.unmatched(), options);
-  given.require_honoured(options);
+  if (options.tunes) {
+    given.require_only("tune", {"seconds", "output", "json", "cores", "gpus", "scheduler"});
+  } else {
+    given.require_honoured(options);
+  }
   read_problem(given, options);
   read_variant(given, options);
   read_results(given, options);
@@ -276,6 +310,10 @@ std::string help_text() {
   }
   return help +
          "\nLAPACK's names work too: sgemm, zgesv, dormqr, dorglq, dsgesv, zcposv.\n"
+         "\ntune searches kernels and tile sizes for this machine, and writes the profile that "
+         "the\n"
+         "library then uses. FURL_PROFILE=FILE or none names another, and FURL_KERNELS=vendor or\n"
+         "a name such as avx2 forces the kernels.\n"
          "\nExit status: 0 success; 1 wrong input, no such GPU, a failed check, info is not 0, or\n"
          "the result is not finite; 2 bad usage.\n"
          "Example: mpirun -np 2 furl-la posv --input A.mtx --output x.mtx -x\n";

@@ -27,7 +27,9 @@ class UsageError : public std::runtime_error {
 /// the ranks.
 struct Options {
   bool help = false;
-  const Routine* routine = nullptr;  ///< Null only with `help`.
+  bool tunes = false;
+  double seconds = 100;              ///< That tuning may take.
+  const Routine* routine = nullptr;  ///< Null only with `help` or `tunes`.
   Family family = Family::blas;
   std::string name;  ///< The routine's, or the other name under which it was asked for.
 

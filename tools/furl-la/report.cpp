@@ -58,6 +58,8 @@ std::string as_text(const Setting& setting, const Outcome& outcome) {
   const Timing& timing = outcome.timing;
   add("time", fmt::format("{:.4f} s", timing.seconds));
   if (outcome.flops > 0) add("rate", fmt::format("{:.2f} GFlop/s", gflops(outcome)));
+  add("kernels", setting.kernels);
+  add("profile", setting.profile.value_or("none"));
   add("tasks", fmt::format("{} CPU, {} GPU, {} nested", timing.cpu_tasks, timing.gpu_tasks,
                            timing.nested_tasks));
   if (setting.gpus > 0) {
@@ -96,6 +98,8 @@ std::string as_json(const Setting& setting, const Outcome& outcome) {
   json["ranks"] = setting.ranks;
   json["threads"] = setting.threads;
   json["gpus"] = setting.gpus;
+  json["kernels"] = setting.kernels;
+  if (setting.profile) json["profile"] = *setting.profile;
   json["seconds"] = outcome.timing.seconds;
   json["gflops"] = gflops(outcome);
   json["info"] = outcome.info;
@@ -120,7 +124,7 @@ std::string as_json(const Setting& setting, const Outcome& outcome) {
                            {"from_gpus", timing.tiles_from_gpus},
                            {"between_gpus", timing.tiles_between_gpus}};
   }
-  return json.dump() + "\n";
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace furl::la::tool

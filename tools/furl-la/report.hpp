@@ -44,6 +44,9 @@ struct Setting {
   int ranks;
   int threads;  ///< Of rank 0.
   Index gpus;   ///< Summed over the ranks.
+  /// Rank 0's.
+  std::string kernels;
+  std::optional<std::string> profile;
 };
 
 /// Both end in a newline.

@@ -4,12 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include <furl/la/tuning.hpp>
+
 namespace furl::la::tool {
 
 class Job;
 struct Result;
-
-enum class Family { blas, auxiliary, cholesky, lu, qr, mixed };
 
 struct Routine {
   std::string_view name;

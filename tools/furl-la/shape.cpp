@@ -8,6 +8,8 @@
 
 #include <furl/error.hpp>
 
+#include "matrix.hpp"
+
 namespace furl::la::tool {
 namespace {
 
@@ -73,47 +75,16 @@ class Known {
   std::map<char, std::string> facts_;  ///< Which file gave each size.
 };
 
-// Larger tiles run the kernels faster, and smaller ones keep more workers busy. The factors are
-// from `furl-bench` at order 8,000 on two workers.
-double tile_factor(Family family, int ranks) {
-  // Each update also works on the tile that holds R, which counts for less beside a large one.
-  // Across ranks that is outweighed by the memory for received panels.
-  if (family == Family::qr && ranks == 1) return 6;
-  // One rank gathers and factors a whole panel, while it holds the one before.
-  if ((family == Family::lu || family == Family::mixed) && ranks > 1) return 3;
-  return 5.1;
-}
-
-Index tile_size_for_cores(double factor, Index order, Index workers) {
-  constexpr Index multiple = 32;
-  const double ideal =
-      factor * std::sqrt(static_cast<double>(order) / std::sqrt(static_cast<double>(workers)));
-  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 64, 512);
-}
-
-// As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. This
-// is an estimate, not a measurement.
-Index tile_size_for_gpus(Index order, Index gpus) {
-  constexpr Index multiple = 256;
-  const double ideal = static_cast<double>(order) / (8 * std::sqrt(static_cast<double>(gpus)));
-  return std::clamp<Index>(std::llround(ideal / multiple) * multiple, 512, 2048);
-}
-
 }  // namespace
-
-Index default_tile_size(Family family, Index order, const Machine& machine) {
-  if (machine.gpus > 0) return tile_size_for_gpus(order, machine.gpus);
-  return tile_size_for_cores(tile_factor(family, machine.ranks), order, machine.workers);
-}
 
 Shape with_op(Op op, const Shape& shape) {
   return op == Op::none ? shape : Shape{shape[1], shape[0]};
 }
 
 Sizes::Sizes(const Options& options, std::string letters, const std::vector<FileShape>& files,
-             const Machine& machine)
+             Context& context, char precision)
     : used(std::move(letters)), grid(options.grid) {
-  check_grid(grid, machine.ranks);
+  check_grid(grid, context.ranks());
   Known known(options, !has('M'));
   for (const FileShape& file : files) known.add(file);
   n = known['N'].value_or(known['M'].value_or(default_order));
@@ -126,8 +97,9 @@ Sizes::Sizes(const Options& options, std::string letters, const std::vector<File
     one_of_two(options, t, big_t, "-t and -T");
   }
   const double mean = std::sqrt(static_cast<double>(m) * static_cast<double>(n));
-  const Index usual =
-      default_tile_size(options.family, static_cast<Index>(std::min(mean, 1e18)), machine);
+  const Index usual = with_precision(precision, [&]<Scalar T>(T /*zero*/) {
+    return default_tile<T>(context, options.family, static_cast<Index>(std::min(mean, 1e18)));
+  });
   tile_m = t.value_or(big_t.value_or(usual));
   tile_n = big_t.value_or(tile_m);
 }

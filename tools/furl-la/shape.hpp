@@ -9,15 +9,6 @@
 
 namespace furl::la::tool {
 
-/// What the job runs on, over all its ranks.
-struct Machine {
-  int ranks = 1;
-  Index workers = 1;
-  Index gpus = 0;
-};
-
-Index default_tile_size(Family family, Index order, const Machine& machine);
-
 /// The flags that give a matrix's rows and columns, as in "MK". R is -K where that counts
 /// right-hand sides.
 using Shape = std::string;
@@ -34,9 +25,9 @@ struct FileShape {
 
 struct Sizes {
   /// `letters` are those of all the job's shapes. Throws UsageError if the flags contradict the
-  /// files or each other, and Error if the files do.
+  /// files or each other, and Error if the files do. Collective.
   Sizes(const Options& options, std::string letters, const std::vector<FileShape>& files,
-        const Machine& machine);
+        Context& context, char precision);
 
   [[nodiscard]] bool has(char letter) const { return used.find(letter) != std::string::npos; }
   [[nodiscard]] Index of(char letter) const;

@@ -3,9 +3,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
+
+#include <furl/error.hpp>
 
 namespace furl::la::tool {
 namespace {
@@ -54,6 +58,11 @@ bool is_standard_output(const std::string& path) {
   struct stat ours {};
   return stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &ours) == 0 &&
          named.st_dev == ours.st_dev && named.st_ino == ours.st_ino;
+}
+
+void print(std::FILE* stream, const std::string& text) {
+  if (std::fputs(text.c_str(), stream) >= 0 && std::fflush(stream) == 0) return;
+  throw Error("cannot print the report: " + std::generic_category().message(errno));
 }
 
 }  // namespace furl::la::tool

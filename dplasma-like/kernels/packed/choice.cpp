@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "kernels/scalars.hpp"
+#include "tuning/in_use.hpp"
 
 namespace furl::la::packed {
 namespace {
@@ -24,19 +25,17 @@ std::vector<Variant<T>> runnable_variants() {
 }
 
 template <Scalar T>
-std::optional<Kernels<T>> first_that_works() {
-  for (const Variant<T>& variant : variants<T>()) {
-    const Kernels<T> kernels = with_default_blocks(variant);
-    if (passes_self_test(kernels)) return kernels;
-    fmt::print(stderr, "furl: warning: the kernels {} fail their self-test, and are not used\n",
-               variant.name);
-  }
-  return std::nullopt;
+bool works(const Kernels<T>& kernels) {
+  if (passes_self_test(kernels)) return true;
+  fmt::print(stderr, "furl: warning: the kernels {} fail their self-test, and are not used\n",
+             kernels->name);
+  return false;
 }
 
 template <Scalar T>
 std::optional<Kernels<T>>& choice() {
-  static std::optional<Kernels<T>> kernels = first_that_works<T>();
+  static std::optional<Kernels<T>> kernels =
+      kernels_for<T>(tuning::in_use().profile.of<T>().kernels);
   return kernels;
 }
 
@@ -56,6 +55,33 @@ Kernels<T> with_default_blocks(const Variant<T>& variant) {
 }
 
 template <Scalar T>
+const Variant<T>* find_variant(std::string_view name) {
+  const Variant<T>* first = nullptr;
+  for (const Variant<T>& variant : variants<T>()) {
+    if (variant.name == name) return &variant;
+    if (first == nullptr && variant.name.starts_with(std::string(name) + "-")) first = &variant;
+  }
+  return first;
+}
+
+template <Scalar T>
+std::optional<Kernels<T>> kernels_for(const tuning::KernelChoice& wanted) {
+  if (wanted.name == tuning::vendor_kernels || variants<T>().empty()) return std::nullopt;
+  const Variant<T>* const named = wanted.name ? find_variant<T>(*wanted.name) : &variants<T>()[0];
+  if (named != nullptr) {
+    Kernels<T> kernels = with_default_blocks(*named);
+    kernels.most_depth = wanted.most_depth.value_or(kernels.most_depth);
+    kernels.block_bytes = wanted.block_bytes.value_or(kernels.block_bytes);
+    if (works(kernels)) return kernels;
+  }
+  for (const Variant<T>& variant : variants<T>()) {
+    const Kernels<T> kernels = with_default_blocks(variant);
+    if (&variant != named && works(kernels)) return kernels;
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
 const std::optional<Kernels<T>>& chosen() {
   return choice<T>();
 }
@@ -65,10 +91,12 @@ void choose(const std::optional<Kernels<T>>& kernels) {
   choice<T>() = kernels;
 }
 
-#define FURL_INSTANTIATE(T)                                   \
-  template std::span<const Variant<T>> variants();            \
-  template Kernels<T> with_default_blocks(const Variant<T>&); \
-  template const std::optional<Kernels<T>>& chosen();         \
+#define FURL_INSTANTIATE(T)                                                    \
+  template std::span<const Variant<T>> variants();                             \
+  template Kernels<T> with_default_blocks(const Variant<T>&);                  \
+  template const Variant<T>* find_variant(std::string_view);                   \
+  template std::optional<Kernels<T>> kernels_for(const tuning::KernelChoice&); \
+  template const std::optional<Kernels<T>>& chosen();                          \
   template void choose(const std::optional<Kernels<T>>&);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

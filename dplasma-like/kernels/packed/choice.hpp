@@ -2,8 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "kernels/packed/variant.hpp"
+
+namespace furl::la::tuning {
+struct KernelChoice;
+}
 
 namespace furl::la::packed {
 
@@ -25,7 +30,15 @@ Kernels<T> with_default_blocks(const Variant<T>& variant);
 template <Scalar T>
 bool passes_self_test(const Kernels<T>& kernels);
 
-/// None, if the vendor's BLAS is to be used.
+/// The variant of that name, or else the first whose name begins with it and a dash, or else null.
+template <Scalar T>
+const Variant<T>* find_variant(std::string_view name);
+
+/// Those that a profile asks for, if they pass their self-test, and otherwise the defaults.
+template <Scalar T>
+std::optional<Kernels<T>> kernels_for(const tuning::KernelChoice& wanted);
+
+/// None, if the vendor's BLAS is to be used. At first they are those of tuning::in_use().
 template <Scalar T>
 const std::optional<Kernels<T>>& chosen();
 
