@@ -140,6 +140,9 @@ void geadd(Host /*where*/, Part part, Op op, Factor<T> alpha, ConstTile<T> a, Fa
     return op == Op::transpose ? a(j, i) : conjugate(a(j, i));
   };
   const bool is_plain = op == Op::none && alpha == T{1};
+  const auto* const own = is_plain && part == Part::all ? own_kernels(alpha, b, 1) : nullptr;
+  if (own != nullptr && beta == T{}) return (*own)->copy(a, b);
+  if (own != nullptr && beta == T{1}) return (*own)->add(a, b);
   for (Index j = 0; j < b.columns; ++j) {
     const auto [first, end] = rows_of(part, j, b.rows);
     T* const to = b.data + j * b.ld;
@@ -168,6 +171,9 @@ void laset(Host /*where*/, Part part, Factor<T> off_diagonal, Factor<T> diagonal
 
 template <Scalar T>
 Index potrf(Host /*where*/, Uplo uplo, Tile<T> a) {
+  // Furl's own reads the whole factor for each band, which is fast only while that is cached.
+  const auto* const own = own_kernels(T{1}, a, a.rows);
+  if (own != nullptr && a.rows <= own->most_depth && packed::try_potrf(*own, uplo, a)) return 0;
   return FURL_LAPACKE(T, potrf)(LAPACK_COL_MAJOR, uplo == Uplo::lower ? 'L' : 'U', narrow(a.rows),
                                 a.data, ld(a));
 }

@@ -1,13 +1,15 @@
 #include "kernels/lu.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
-#include <map>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "kernels/lapacke.hpp"
 #include "kernels/scalars.hpp"
+#include "kernels/slim.hpp"
 
 namespace furl::la::lu {
 namespace {
@@ -33,11 +35,7 @@ Index find_pivot(std::span<const T> column) {
 }
 
 template <Scalar T>
-void factor_column(std::span<T> column, Index* pivot) {
-  if (pivot != nullptr) {
-    *pivot = find_pivot<T>(column);
-    std::swap(column[0], column[*pivot]);
-  }
+void scale_column(std::span<T> column) {
   const T diagonal = column[0];
   const std::span<T> below = column.subspan(1);
   if (diagonal == T{} || below.empty()) return;
@@ -59,6 +57,30 @@ Tile<T> columns_of(Tile<T> tile, Index first, Index end) {
 template <typename T>
 Tile<T> rows_of(Tile<T> tile, Index first, Index end) {
   return block(tile, first, 0, end - first, tile.columns);
+}
+
+constexpr Index widest_strip = 16;
+
+// A column at a time, each of which gets all its updates in one pass.
+template <Scalar T>
+void factor_columns(Index first, Tile<T> strip, Index* pivots) {
+  const Tile<T> a = rows_of(strip, first, strip.rows);
+  std::array<T, widest_strip> negated;
+  for (Index j = 0; j < a.columns; ++j) {
+    const Index above = std::min(j, a.rows);
+    for (Index p = 0; p < above; ++p) {
+      negated[p] = -a(p, j);
+      for (Index i = p + 1; i < above; ++i) a(i, j) += a(i, p) * negated[p];
+    }
+    if (j >= a.rows) continue;
+    const std::span<T> column(&a(j, j), a.rows - j);
+    if (j > 0) slim::add_combination<T>(block(a, j, 0, a.rows - j, j), negated.data(), &a(j, j));
+    if (pivots != nullptr) {
+      pivots[first + j] = first + j + find_pivot<T>(column);
+      exchange_rows(strip, pivots, first + j, first + j + 1);
+    }
+    scale_column(column);
+  }
 }
 
 }  // namespace
@@ -86,14 +108,13 @@ void update_strip(Index first, ConstTile<T> strip, const Index* pivots, Tile<T> 
 template <Scalar T>
 void factor_strip(Index first, Tile<T> strip, Index* pivots) {
   if (first >= strip.rows) return;
-  if (strip.columns == 1) {
-    Index* const pivot = pivots != nullptr ? pivots + first : nullptr;
-    factor_column(std::span(strip.data + first, strip.data + strip.rows), pivot);
-    if (pivot != nullptr) *pivot += first;
-    return;
+  constexpr Index cached_bytes = 256 << 10;
+  const bool is_cached = strip.size() * Index{sizeof(T)} <= cached_bytes;
+  if (strip.columns <= (is_cached ? widest_strip : widest_strip / 2)) {
+    return factor_columns(first, strip, pivots);
   }
-  // The BLAS's kernels are fastest on multiples of 8.
-  const Index half = strip.columns > 16 ? strip.columns / 16 * 8 : strip.columns / 2;
+  // The kernels are fastest on multiples of 8.
+  const Index half = std::max<Index>(strip.columns / 16, 1) * 8;
   const Tile<T> left = columns_of(strip, 0, half);
   const Tile<T> right = columns_of(strip, half, strip.columns);
   factor_strip(first, left, pivots);
@@ -109,17 +130,22 @@ void factor(Tile<T> panel, Index* pivots) {
 
 // A row that leaves the top tile waits there, in the place of the row that it first displaced.
 void plan_swaps(const Index* pivots, Index tile_rows, Tile<RowPair> swaps) {
-  std::map<int, int> waiting_place;
+  std::vector<RowPair> leaving;
+  std::vector<int> waiting_place(*std::max_element(pivots, pivots + swaps.rows) + 1, -1);
   RowPair* next = swaps.data;
   for (int row = 0; row < swaps.rows; ++row) {
     const int pivot = narrow(pivots[row]);
     if (pivot < tile_rows) {
       *next++ = {row, pivot};
-    } else if (const auto [place, is_new] = waiting_place.try_emplace(pivot, row); !is_new) {
-      *next++ = {row, place->second};
+    } else if (waiting_place[pivot] >= 0) {
+      *next++ = {row, waiting_place[pivot]};
+    } else {
+      waiting_place[pivot] = row;
+      leaving.push_back({row, pivot});
     }
   }
-  for (const auto& [lower_row, place] : waiting_place) *next++ = {place, lower_row};
+  std::ranges::sort(leaving, {}, &RowPair::in_panel);
+  std::ranges::copy(leaving, next);
 }
 
 template <Scalar T>

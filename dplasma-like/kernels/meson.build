@@ -1,6 +1,7 @@
 la_sources += files(
   'blas.cpp',
   'cuda_kernels.cpp',
+  'householder.cpp',
   'lu.cpp',
   'packed/bands.cpp',
   'packed/choice.cpp',
@@ -9,7 +10,7 @@ la_sources += files(
   'packed/reflect.cpp',
   'packed/self_test.cpp',
   'packed/space.cpp',
-  'packed/trsm.cpp',
+  'packed/triangles.cpp',
   'qr.cpp',
 )
 if host_machine.cpu_family() == 'x86_64'

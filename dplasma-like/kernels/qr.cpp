@@ -1,19 +1,16 @@
 #include "kernels/qr.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include <furl/derived.hpp>
 
-#include "kernels/lapacke.hpp"
+#include "kernels/householder.hpp"
 #include "kernels/packed/reflect.hpp"
 #include "kernels/qr_oriented.hpp"
+#include "kernels/scalars.hpp"
 
 namespace furl::la::qr {
 namespace {
-
-using vendor::ld;
-using vendor::narrow;
 
 // The reflectors of one strip, and the rows of `low` in which their vectors can be nonzero.
 struct InnerBlock {
@@ -59,18 +56,17 @@ void reflect(auto& where, Op op, Oriented<const T> v, ConstTile<T> t, Oriented<T
 }
 
 template <Scalar T>
-std::vector<packed::ReflectorBlock<T>> packed_strips(const packed::Kernels<T>& kernels, Shape shape,
-                                                     Index first, Oriented<const T> v,
-                                                     Index width) {
+packed::ReflectorBlocks<T> packed_strips(const packed::Kernels<T>& kernels, Shape shape,
+                                         Index first, Oriented<const T> v, Index width) {
   const Workspace<T> space(host, shape == Shape::square ? 1 : v.rows(), width, v.is_adjoint);
-  std::vector<packed::ReflectorBlock<T>> blocks;
+  packed::ReflectorBlocks<T> blocks(kernels, packed::parts_of(v.columns(), width), v.rows(), width);
   for (Index column = 0; column < v.columns(); column += width) {
     const auto strip = v.columns_from(column, std::min(width, v.columns() - column));
     const InnerBlock inner(shape, first + column, strip);
     if (inner.width <= 0) break;
     const Oriented<const T> vectors =
         shape == Shape::square ? strip : written_out(host, inner, strip, space).read_only();
-    blocks.emplace_back(kernels, vectors.op(), vectors.stored, inner.row);
+    blocks.add(kernels, vectors.op(), vectors.stored, inner.row);
   }
   return blocks;
 }
@@ -113,62 +109,6 @@ void apply_strips(auto& where, Op op, Shape shape, Index first, Oriented<const T
   }
 }
 
-// Completes the T of two blocks, the first of order `half`, given V1^H V2 between their own.
-template <Scalar T>
-void join(Tile<T> t, Index half) {
-  const Index rest = t.columns - half;
-  const Tile<T> corner = block(t, 0, half, half, rest);
-  blas::trmm<T>(host, Side::left, Uplo::upper, Op::none, Diag::non_unit, -1,
-                block(t, 0, 0, half, half), corner);
-  blas::trmm<T>(host, Side::right, Uplo::upper, Op::none, Diag::non_unit, 1,
-                block(t, half, half, rest, rest), corner);
-}
-
-// Factors the triangle `r` above `b`. It recurses as in Elmroth and Gustavson's QR, because
-// LAPACK's tpqrt2 works a column at a time.
-template <Scalar T>
-void factor_stacked(Tile<T> r, Tile<T> b, Tile<T> t) {
-  constexpr Index narrowest = 8;
-  if (b.columns <= narrowest) {
-    FURL_LAPACKE(T, tpqrt2)
-    (LAPACK_COL_MAJOR, narrow(b.rows), narrow(b.columns), 0, r.data, ld(r), b.data, ld(b), t.data,
-     ld(t));
-    return;
-  }
-  const Index half = (b.columns / narrowest + 1) / 2 * narrowest;
-  const Index rest = b.columns - half;
-  const Oriented<T> left{block(b, 0, 0, b.rows, half)};
-  const Oriented<T> right{block(b, 0, half, b.rows, rest)};
-  const Oriented<T> corner{block(t, 0, half, half, rest)};
-  const Tile<T> left_t = block(t, 0, 0, half, half);
-  factor_stacked(block(r, 0, 0, half, half), left.stored, left_t);
-  reflect<T>(host, Op::adjoint, left.read_only(), left_t, {block(r, 0, half, half, rest)}, right,
-             corner);
-  factor_stacked(block(r, half, half, rest, rest), right.stored, block(t, half, half, rest, rest));
-  multiply(host, 1, left.adjoint(), right, 0, corner);
-  join(t, half);
-}
-
-// With one inner block, LAPACK's geqrt is recursive.
-template <Scalar T>
-void factor_alone(Tile<T> a, Tile<T> t) {
-  const Index width = std::min(a.rows, a.columns);
-  std::vector<T> work(width * a.columns);
-  FURL_LAPACKE(T, geqrt)
-  (LAPACK_COL_MAJOR, narrow(a.rows), narrow(a.columns), narrow(width), a.data, ld(a), t.data, ld(t),
-   work.data());
-}
-
-// Turns the part of V^H V above the diagonal into that of T.
-template <Scalar T>
-void join_all(Tile<T> t) {
-  if (t.columns < 2) return;
-  const Index half = t.columns / 2;
-  join_all(block(t, 0, 0, half, half));
-  join_all(block(t, half, half, t.columns - half, t.columns - half));
-  join(t, half);
-}
-
 // Calls `use` with the first `width` vectors in a tile of a whole panel.
 template <Scalar T>
 void with_vectors(auto& where, bool is_diagonal, ConstTile<T> v, Index width, const auto& use) {
@@ -185,8 +125,13 @@ void factor_strip(Reflection how, Shape shape, Index first, Tile<T> top, Tile<T>
   const Oriented<T> strip{low, how.v_is_adjoint};
   const InnerBlock inner(shape, first, strip);
   if (inner.width <= 0) return;
-  // LAPACK gets copies, which are never adjoints.
   const Oriented<T> part = strip.rows_from(inner.row, inner.rows);
+  if (!how.v_is_adjoint && shape == Shape::head) return factor_alone(part.stored, t);
+  if (!how.v_is_adjoint && shape == Shape::square) {
+    return factor_stacked(block(top, first, 0, inner.width, inner.width), low,
+                          block(t, 0, 0, inner.width, inner.width));
+  }
+  // The others are factored as copies, which are neither adjoints nor ragged.
   const Workspace<T> b(host, part.rows(), part.columns());
   if (shape == Shape::head) {
     copy(host, Part::all, part, b);

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <numeric>
 #include <vector>
 
 #include "algorithms/aligned.hpp"
 #include "algorithms/arguments.hpp"
 #include "kernels/scalars.hpp"
 #include "laswp.jdf.hpp"
+#include "reorder.jdf.hpp"
 
 namespace furl::la {
 namespace lu {
@@ -34,6 +37,32 @@ struct Plans {
   std::vector<Tile<const RowPair>> steps;
 };
 
+// Makes the exchanges of all later steps in tile column j.
+template <Scalar T>
+void reorder_column(std::span<const Index> pivots, TiledMatrix<T>& a, Index j) {
+  const Index top = (j + 1) * a.mb;
+  std::vector<Index> source(a.m - top);
+  std::iota(source.begin(), source.end(), 0);
+  for (Index i = top; i < std::ssize(pivots); ++i) {
+    std::swap(source[i - top], source[pivots[i] - 1 - top]);
+  }
+  std::vector<Tile<T>> tiles;
+  for (Index i = j + 1; i < a.mt; ++i) tiles.push_back(a.tile(i, j));
+  std::vector<T> before(source.size());
+  for (Index column = 0; column < a.nb; ++column) {
+    T* end = before.data();
+    for (const Tile<T>& tile : tiles) end = std::copy_n(&tile(0, column), tile.rows, end);
+    const Index* next = source.data();
+    for (const Tile<T> tile : tiles) {
+      T* const entries = &tile(0, column);
+      for (Index i = 0; i < tile.rows; ++i) {
+        if (i % 8 == 0) __builtin_prefetch(entries + tile.ld + i, 0, 2);
+        entries[i] = before[*next++];
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void check_pivots(const Require& require, std::span<const Index> pivots, Index rows) {
@@ -55,6 +84,16 @@ void exchange(Context& context, Direction direction, std::span<const Index> pivo
                             direction == Direction::forward, reach == Reach::behind, a.period()));
 }
 
+template <Scalar T>
+void exchange_behind(Context& context, std::span<const Index> pivots, TiledMatrix<T>& a) {
+  const Index steps = (std::ssize(pivots) + a.mb - 1) / a.mb;
+  std::array<Index, 1> is_spread{a.spec().owner || a.spec().grid.rows > 1 || a.is_on_gpu()};
+  context.all_reduce(is_spread, Reduction::max);
+  if (is_spread[0] != 0) return exchange<T>(context, Direction::forward, pivots, a, Reach::behind);
+  const std::function<void(Index)> reorder = [&](Index j) { reorder_column(pivots, a, j); };
+  context.run(ReorderGraph<T>(a, steps - 1, reorder));
+}
+
 }  // namespace lu
 
 template <Scalar T>
@@ -68,6 +107,7 @@ void laswp(Context& context, Direction direction, std::span<const Index> pivots,
 
 #define FURL_INSTANTIATE(T)                                                                    \
   template void lu::exchange(Context&, Direction, std::span<const Index>, View<T>, lu::Reach); \
+  template void lu::exchange_behind(Context&, std::span<const Index>, TiledMatrix<T>&);        \
   template void laswp(Context&, Direction, std::span<const Index>, TiledMatrix<T>&);
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

@@ -21,4 +21,8 @@ template <Scalar T>
 void exchange(Context& context, Direction direction, std::span<const Index> pivots, View<T> a,
               Reach reach = Reach::everywhere);
 
+/// Those that getrf.jdf leaves: each step's, in the tile columns before it.
+template <Scalar T>
+void exchange_behind(Context& context, std::span<const Index> pivots, TiledMatrix<T>& a);
+
 }  // namespace furl::la::lu

@@ -29,7 +29,7 @@ FactorStatus factor(Context& context, TiledMatrix<T>& a, Pivots& pivots) {
   context.run(GetrfGraph<T>(a, pivots.data(), breakdown, View(a).period()));
   context.all_reduce(pivots, Reduction::sum);
   for (Index i = 0; i < std::ssize(pivots); ++i) pivots[i] += i / a.mb * a.mb + 1;
-  lu::exchange<T>(context, Direction::forward, pivots, a, lu::Reach::behind);
+  lu::exchange_behind(context, pivots, a);
   return breakdown.status(context);
 }
 

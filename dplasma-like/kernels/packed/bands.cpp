@@ -56,18 +56,37 @@ void conjugate_all(Bands<T> bands) {
 template <Scalar T>
 void pack(const Kernels<T>& kernels, Op op, ConstTile<T> a, Bands<T> to) {
   pad_last_band(to);
-  // A few columns of `a` at a time, from top to bottom, are streams that the processor foresees.
-  const Index width = op == Op::none ? 8 : std::max<Index>(to.columns, 1);
+  Index row = 0;
+  if (op == Op::none) {
+    const Index whole = to.rows / to.band_rows;
+    kernels->copy_bands(a.data, {to.band_rows, a.ld}, to.data, {to.band_step, to.band_rows}, whole,
+                        to.columns);
+    row = whole * to.band_rows;
+  }
   const auto move = op == Op::none ? kernels->copy : kernels->transpose;
-  for (Index column = 0; column < to.columns; column += width) {
-    const Index columns = std::min(width, to.columns - column);
-    T* band = to.at(0, column);
-    for (Index row = 0; row < to.rows; row += to.band_rows, band += to.band_step) {
-      const Index rows = std::min(to.band_rows, to.rows - row);
-      move(block_of(op, a, row, column, rows, columns), {band, rows, columns, to.band_rows});
-    }
+  for (; row < to.rows; row += to.band_rows) {
+    const Index rows = std::min(to.band_rows, to.rows - row);
+    move(block_of(op, a, row, 0, rows, to.columns), block(to.band(row), 0, 0, rows, to.columns));
   }
   if (op == Op::adjoint) conjugate_all(to);
+}
+
+template <Scalar T>
+void unpack(const Kernels<T>& kernels, Op op, Bands<T> from, Tile<T> a) {
+  if (op == Op::adjoint) conjugate_all(from);
+  Index row = 0;
+  if (op == Op::none) {
+    const Index whole = from.rows / from.band_rows;
+    kernels->copy_bands(from.data, {from.band_step, from.band_rows}, a.data, {from.band_rows, a.ld},
+                        whole, from.columns);
+    row = whole * from.band_rows;
+  }
+  const auto move = op == Op::none ? kernels->copy : kernels->transpose;
+  for (; row < from.rows; row += from.band_rows) {
+    const Index rows = std::min(from.band_rows, from.rows - row);
+    move(block(from.band(row), 0, 0, rows, from.columns),
+         block_of(op, a, row, 0, rows, from.columns));
+  }
 }
 
 template <Scalar T>
@@ -83,6 +102,7 @@ std::shared_ptr<const Packed<T>> shared_bands(const Kernels<T>& kernels, Op op, 
 
 #define FURL_INSTANTIATE(T)                                                \
   template Bands<T> bands_of_this_thread(const Kernels<T>&, Index, Index); \
+  template void unpack(const Kernels<T>&, Op, Bands<T>, Tile<T>);          \
   template void conjugate_all(Bands<T>);                                   \
   template void pack<T>(const Kernels<T>&, Op, ConstTile<T>, Bands<T>);    \
   template std::shared_ptr<const Packed<T>> shared_bands<T>(const Kernels<T>&, Op, ConstTile<T>);

@@ -71,6 +71,10 @@ Tile<T> block_of(Op op, Tile<T> a, Index row, Index column, Index rows, Index co
 template <Scalar T>
 void pack(const Kernels<T>& kernels, Op op, ConstTile<T> a, Bands<T> to);
 
+/// The reverse, which may spoil `from`.
+template <Scalar T>
+void unpack(const Kernels<T>& kernels, Op op, Bands<T> from, Tile<T> a);
+
 template <Scalar T>
 void conjugate_all(Bands<T> bands);
 

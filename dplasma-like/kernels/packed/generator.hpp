@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 
+#include "kernels/packed/columns.hpp"
 #include "kernels/packed/variant.hpp"
 #include "kernels/packed/vectors.hpp"
 
@@ -128,7 +129,7 @@ class Product {
   }
 };
 
-template <Scalar T, Index Height, Index Columns, Index Sign>
+template <Scalar T, Index Height, Index Width, Index Sign>
 struct Solver : Vectors<T> {
   using V = Vectors<T>;
   static constexpr Index band_rows = Height * V::lanes;
@@ -138,8 +139,8 @@ struct Solver : Vectors<T> {
   FURL_VECTOR_CODE void substitute(T* columns, Index count, const T* factors) {
     constexpr Index step = Sign * band_rows;
     for (T* rows = columns; rows < columns + band_rows; rows += V::lanes) {
-      typename V::Vector solved[Columns];
-      FURL_UNROLLED for (Index j = 0; j < Columns; ++j) {
+      typename V::Vector solved[Width];
+      FURL_UNROLLED for (Index j = 0; j < Width; ++j) {
         if (j == count) break;
         auto rest = V::load(rows + j * step);
         FURL_UNROLLED for (Index p = 0; p < j; ++p) {
@@ -181,7 +182,11 @@ Variant<T> generate(const std::string& isa) {
           .substitute_backwards = Solver<T, D.vectors, columns, -1>::substitute,
           .copy = V::copy,
           .add = V::add,
-          .transpose = V::transpose};
+          .transpose = V::transpose,
+          .copy_bands = V::template copy_bands<D.vectors>,
+          .dots = Columns<T>::dots,
+          .add_combination = Columns<T>::add_combination,
+          .add_multiples = Columns<T>::add_multiples};
 }
 
 }  // namespace

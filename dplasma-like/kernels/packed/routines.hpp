@@ -20,4 +20,8 @@ template <Scalar T>
 void trsm(const Kernels<T>& kernels, Side side, Uplo uplo, Op op, Diag diag, ConstTile<T> a,
           Tile<T> b);
 
+/// False, with `a` unchanged, if a pivot is anything but a positive, normal number.
+template <Scalar T>
+bool try_potrf(const Kernels<T>& kernels, Uplo uplo, Tile<T> a);
+
 }  // namespace furl::la::packed

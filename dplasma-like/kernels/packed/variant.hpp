@@ -40,6 +40,12 @@ struct Patch {
 
 inline constexpr Index fetch_period = 4;
 
+/// In entries.
+struct Steps {
+  Index band;
+  Index column;
+};
+
 template <Scalar T>
 struct Variant {
   std::string name;
@@ -56,9 +62,18 @@ struct Variant {
   void (*substitute_forwards)(T* columns, Index count, const T* factors);
   /// The same from the last column, and the last corner of an upper triangle.
   void (*substitute_backwards)(T* columns, Index count, const T* factors);
-  void (*copy)(Tile<const T> from, Tile<T> to);
-  void (*add)(Tile<const T> from, Tile<T> to);
-  void (*transpose)(Tile<const T> from, Tile<T> to);
+
+  using Move = void (*)(const Tile<const T>& from, const Tile<T>& to);
+  Move copy;
+  Move add;
+  Move transpose;
+  /// Between whole bands and a tile, in either direction.
+  void (*copy_bands)(const T* from, Steps, T* to, Steps, Index bands, Index columns);
+
+  /// Those of kernels/slim.hpp, for at least a vector of rows.
+  void (*dots)(const Tile<const T>& a, const T* x, T* results);
+  void (*add_combination)(const Tile<const T>& a, const T* x, T* y);
+  void (*add_multiples)(const T* x, const T* factors, const Tile<T>& a);
 
   /// For a patch of that many rows, which it rounds up to whole vectors.
   [[nodiscard]] Multiply product(Factors factors, Index rows) const {

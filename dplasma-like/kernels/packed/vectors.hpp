@@ -7,8 +7,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <furl/tile.hpp>
-
+#include "kernels/packed/variant.hpp"
 #include "kernels/scalars.hpp"
 
 #define FURL_VECTOR_CODE [[gnu::target(FURL_ISA)]] static
@@ -78,7 +77,8 @@ struct Vectors {
     FURL_UNROLLED for (Index i = 0; i < lanes; ++i) store(to + i * to_ld, rows[i]);
   }
 
-  FURL_VECTOR_CODE void transpose(Tile<const T> from, Tile<T> to) {
+  FURL_VECTOR_CODE void transpose(const Tile<const T>& source, const Tile<T>& target) {
+    const auto [from, to] = std::pair(source, target);
     const Index rows = from.rows / lanes * lanes;
     const Index columns = from.columns / lanes * lanes;
     for (Index j = 0; j < columns; j += lanes) {
@@ -92,15 +92,44 @@ struct Vectors {
   }
 
   // The columns are too short to repay a call of memcpy.
-  FURL_VECTOR_CODE void copy(Tile<const T> from, Tile<T> to) {
+  FURL_VECTOR_CODE void copy(const Tile<const T>& source, const Tile<T>& target) {
+    const auto [from, to] = std::pair(source, target);
+    if (from.rows < lanes) {
+      for (Index j = 0; j < from.columns; ++j) {
+        for (Index i = 0; i < from.rows; ++i) to(i, j) = from(i, j);
+      }
+      return;
+    }
+    const Index last = from.rows - lanes;
     for (Index j = 0; j < from.columns; ++j) {
-      Index i = 0;
-      for (; i + lanes <= from.rows; i += lanes) store(&to(i, j), load(&from(i, j)));
-      for (; i < from.rows; ++i) to(i, j) = from(i, j);
+      for (Index i = 0; i < last; i += lanes) store(&to(i, j), load(&from(i, j)));
+      store(&to(last, j), load(&from(last, j)));
     }
   }
 
-  FURL_VECTOR_CODE void add(Tile<const T> from, Tile<T> to) {
+  /// Copies `bands` pieces of `Height` vectors from each column. The steps lead to the next piece.
+  template <Index Height>
+  FURL_VECTOR_CODE void copy_bands(const T* from, Steps from_steps, T* to, Steps to_steps,
+                                   Index bands, Index columns) {
+    // A few columns at a time, from top to bottom, are streams that the processor foresees.
+    constexpr Index streams = 8;
+    for (Index first = 0; first < columns; first += streams) {
+      for (Index band = 0; band < bands; ++band) {
+        const T* source = from + first * from_steps.column + band * from_steps.band;
+        T* target = to + first * to_steps.column + band * to_steps.band;
+        for (Index j = first; j < first + streams && j < columns; ++j) {
+          FURL_UNROLLED for (Index i = 0; i < Height * lanes; i += lanes) {
+            store(target + i, load(source + i));
+          }
+          source += from_steps.column;
+          target += to_steps.column;
+        }
+      }
+    }
+  }
+
+  FURL_VECTOR_CODE void add(const Tile<const T>& source, const Tile<T>& target) {
+    const auto [from, to] = std::pair(source, target);
     for (Index j = 0; j < from.columns; ++j) {
       Index i = 0;
       for (; i + lanes <= from.rows; i += lanes) {
