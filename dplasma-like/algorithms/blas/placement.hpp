@@ -17,14 +17,14 @@ class Placement {
   using Element = T;
 
   Placement(const MirroredView<T>& factor, const View<T>& result)
-      : is_local(result.is_split() || result.context().ranks() == 1),
+      : is_local(result.is_split() || (result.context().ranks() == 1 && !shares_packing(result))),
         result_travels(!is_local && is_narrow(factor, result)),
         factor_travels(!is_local && !result_travels),
         window(factor_travels ? 2 : factor.nt + 1),
         factor_(factor),
         result_(result) {}
 
-  /// Whether one rank has every tile, so that tasks can read them without a task that sends them.
+  /// Whether tasks read their tiles from the matrices, without a task that sends them.
   bool is_local;
   bool result_travels;
   bool factor_travels;
@@ -54,6 +54,11 @@ class Placement {
   }
 
  private:
+  // Only readers that get a tile along edges share its packed copy. GPUs pack nothing.
+  static bool shares_packing(const View<T>& result) {
+    return result.nt > 2 && result.context().gpus() == 0;
+  }
+
   // Each panel's width of a travelling result costs as much traffic as the whole factor. A
   // travelling factor costs that for each column of the grid that the result reaches, and leaves
   // the other columns idle.

@@ -28,6 +28,8 @@ class Product {
   using Vector = typename V::Vector;
   static constexpr Index columns = D.sums / V::parts;
   static constexpr Index band_rows = D.vectors * V::lanes;
+  static constexpr Index line_entries = line_bytes / sizeof(T);
+  static constexpr Index lines = (Height * V::lanes + line_entries - 1) / line_entries;
   static constexpr auto each_sum = std::make_index_sequence<D.sums * Height>{};
   static constexpr auto each_result = std::make_index_sequence<columns * Height>{};
 
@@ -41,6 +43,8 @@ class Product {
     const T* b;
     Index b_ld;
     Index b_columns;
+    Fetch next_a;
+    Fetch next_b;
   };
 
   template <Index Sum>
@@ -60,7 +64,14 @@ class Product {
     at.b += F == Factors::band_by_band ? band_rows : 1;
   }
 
+  FURL_VECTOR_STEP void fetch(Fetch& next) {
+    __builtin_prefetch(next.from, 0, 2);
+    next.from += next.step_bytes;
+  }
+
   FURL_VECTOR_STEP void add_period(Cursor& at, Sums& sums) {
+    fetch(at.next_a);
+    fetch(at.next_b);
 #pragma GCC unroll 1
     for (Index step = 0; step < fetch_period; step += D.unrolled) {
       FURL_UNROLLED for (Index i = 0; i < D.unrolled; ++i) add_step(at, sums, each_sum);
@@ -98,7 +109,7 @@ class Product {
   }
 
   FURL_VECTOR_STEP void fetch_vectors(const T* first) {
-    FURL_UNROLLED for (Index i = 0; i < Height * V::lanes; i += line_bytes / sizeof(T)) {
+    FURL_UNROLLED for (Index i = 0; i < Height * V::lanes; i += line_entries) {
       __builtin_prefetch(first + i);
     }
   }
@@ -106,19 +117,30 @@ class Product {
  public:
   FURL_VECTOR_CODE void multiply(const Patch<T>& patch) {
     Sums sums{};
-    Cursor at{patch.a, patch.a_ld, patch.b, patch.b_ld, patch.b_columns};
-    // The result comes from memory a column at a time. All at once would stall the other loads.
+    Cursor at{patch.a,         patch.a_ld,   patch.b,     patch.b_ld,
+              patch.b_columns, patch.next_a, patch.next_b};
     const Index periods = patch.depth / fetch_period;
-    const Index soon_step = patch.soon_step;
-    const T* soon = patch.soon;
-    for (Index period = 0; period < periods; ++period, soon += soon_step) {
-      if (period < columns) [[unlikely]] {
-        fetch_vectors(patch.c + period * patch.c_ld);
-        __builtin_prefetch(patch.c + period * patch.c_ld + Height * V::lanes - 1);
+    Index left = periods;
+    // The result comes from memory. Many lines at once would stall the loads of the factors.
+    const T* column = patch.c;
+    if (periods >= columns * lines) {
+#pragma GCC unroll 1
+      for (Index j = 0; j < columns; ++j, column += patch.c_ld, left -= lines) {
+        __builtin_prefetch(column + Height * V::lanes - 1);
+#pragma GCC unroll 1
+        for (Index line = 0; line < lines; ++line) {
+          __builtin_prefetch(column + line * line_entries);
+          add_period(at, sums);
+        }
       }
-      __builtin_prefetch(soon, 0, 2);
-      add_period(at, sums);
+    } else {
+#pragma GCC unroll 1
+      for (Index j = 0; j < columns && left > 0; ++j, column += patch.c_ld, --left) {
+        fetch_vectors(column);
+        add_period(at, sums);
+      }
     }
+    for (; left > 0; --left) add_period(at, sums);
 #pragma GCC unroll 1
     for (Index step = periods * fetch_period; step < patch.depth; ++step) {
       add_step(at, sums, each_sum);

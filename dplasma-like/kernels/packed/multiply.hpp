@@ -35,17 +35,20 @@ struct SecondFactor {
   bool is_conjugated = false;
 };
 
-/// What a product may leave out, and do in passing.
-struct Parts {
-  Part a = Part::all;          ///< The rest of the first factor is zeros.
-  Part c = Part::all;          ///< The rest of the result is neither read nor written.
-  const void* next = nullptr;  ///< The first factor of the next product, which is about as large.
+/// What a product may leave out, and fetch in passing.
+template <Scalar T>
+struct Hints {
+  Part a = Part::all;         ///< The rest of the first factor is zeros.
+  Part c = Part::all;         ///< The rest of the result is neither read nor written.
+  const T* next_a = nullptr;  ///< The bands of the next product.
+  /// With the result's columns and the depth's rows. It is fetched in place of the second factor.
+  Tile<const T> next_tile{};
 };
 
 /// c = alpha a b + beta c. `c` is not read if `beta` is 0.
 template <Scalar T>
 void multiply(const Kernels<T>& kernels, Factor<T> alpha, Bands<const T> a, SecondFactor<T> b,
-              Factor<T> beta, Tile<T> c, Parts parts = {});
+              Factor<T> beta, Tile<T> c, const Hints<T>& hints = {});
 
 /// The same for a first factor that is packed a block at a time, for this product alone. The result
 /// is the same to the last bit, so it does not depend on which tasks happened to share a tile.

@@ -28,20 +28,20 @@ struct Weights : Packed<T> {
   }
 };
 
-// `room` has twice the rows of the block's order. Meanwhile the `next` block is fetched.
+// `room` has twice the rows of the block's order. Meanwhile what comes next is fetched.
 template <Scalar T>
 void reflect_once(const Kernels<T>& kernels, Op op, const Block<T>& v, const Block<T>& next,
-                  Bands<const T> weights, Tile<T> top, Tile<T> low, T* room) {
+                  Bands<const T> weights, Tile<T> top, Tile<T> next_top, Tile<T> low, T* room) {
   const Tile<T> sums{room, weights.rows, low.columns, weights.rows};
   const Tile<T> weighted{room + sums.size(), sums.rows, sums.columns, sums.ld};
   if (top) kernels->copy(top, sums);
   multiply<T>(kernels, 1, v.adjoint.read_only(), Tile<const T>(low), top ? 1 : 0, sums,
-              {.next = v.plain.data});
+              {.next_a = v.plain.data});
   multiply<T>(kernels, -1, weights, Tile<const T>(sums), 0, weighted,
               {.a = op == Op::none ? Part::upper : Part::lower});
   if (top) kernels->add(weighted, top);
   multiply<T>(kernels, 1, v.plain.read_only(), Tile<const T>(weighted), 1, low,
-              {.next = next.adjoint.data});
+              {.next_a = next.adjoint.data, .next_tile = next_top});
 }
 
 }  // namespace
@@ -82,13 +82,16 @@ void reflect(const Kernels<T>& kernels, Op op, const ReflectorBlocks<T>& vectors
   for (Index column = 0; column < low.columns; column += width) {
     const Index columns = std::min(width, low.columns - column);
     for (Index step = 0; step < count; ++step) {
-      const Block<T>& v = blocks[at_step(step)];
-      const Index first = at_step(step) * t.rows;
+      const Index now = at_step(step);
+      const Index next = at_step((step + 1) % count);
+      const auto top_of = [&](Index b) {
+        return top ? block(top, b * t.rows, column, blocks[b].plain.columns, columns) : top;
+      };
+      const Block<T>& v = blocks[now];
       const Index size = v.plain.columns;
-      reflect_once<T>(kernels, op, v, blocks[at_step((step + 1) % count)],
-                      weights->bands.block(0, first, size, size).read_only(),
-                      top ? block(top, first, column, size, columns) : top,
-                      block(low, v.row, column, v.plain.rows, columns), room);
+      reflect_once<T>(kernels, op, v, blocks[next],
+                      weights->bands.block(0, now * t.rows, size, size).read_only(), top_of(now),
+                      top_of(next), block(low, v.row, column, v.plain.rows, columns), room);
     }
   }
 }

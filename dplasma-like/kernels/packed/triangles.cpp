@@ -61,7 +61,7 @@ class BandSolver {
     patch_.alpha = -1;
     patch_.beta = 1;
     patch_.c_ld = y.ld;
-    patch_.soon = y.data;
+    patch_.next_a = patch_.next_b = {reinterpret_cast<const char*>(y.data), 0};
   }
 
   /// Subtracts what the finished columns contribute to the patch that begins at `column`.

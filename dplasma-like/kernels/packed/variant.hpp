@@ -18,6 +18,13 @@ namespace furl::la::packed {
 /// How a micro-kernel finds its two factors.
 enum class Factors { band_by_band, band_by_tile, tile_by_tile };
 
+/// What later patches will read. It is fetched into L2, a step for each `fetch_period` of the
+/// depth.
+struct Fetch {
+  const char* from;
+  Index step_bytes;
+};
+
 /// c = alpha a b + beta c, for as much of `c` as the registers hold. With a `beta` of 0, `c` is not
 /// read.
 template <Scalar T>
@@ -33,9 +40,8 @@ struct Patch {
   T beta;
   T* c;
   Index c_ld;
-  /// What later patches will read, to be fetched at one step for every `fetch_period` of the depth.
-  const T* soon;
-  Index soon_step;
+  Fetch next_a;
+  Fetch next_b;
 };
 
 inline constexpr Index fetch_period = 4;

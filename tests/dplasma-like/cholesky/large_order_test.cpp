@@ -71,8 +71,9 @@ TEST_CASE("posv works in an array whose columns lie 2^26 entries apart", "[alone
 
 TEST_CASE("a leading dimension that the BLAS cannot take is an error") {
   float entry = 4;
-  CHECK_THROWS_WITH(blas::potrf<float>(host, Uplo::lower, {&entry, 1, 1, Index{1} << 31}),
-                    Catch::Contains("2147483648 is too large"));
+  CHECK_THROWS_WITH(
+      blas::trtri<float>(host, Uplo::lower, Diag::unit, {&entry, 1, 1, Index{1} << 31}),
+      Catch::Contains("2147483648 is too large"));
 }
 
 }  // namespace
