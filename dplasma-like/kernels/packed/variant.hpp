@@ -18,6 +18,13 @@ namespace furl::la::packed {
 /// How a micro-kernel finds its two factors.
 enum class Factors { band_by_band, band_by_tile, tile_by_tile };
 
+/// What later patches will read. It is fetched into L2, a step for each `fetch_period` of the
+/// depth.
+struct Fetch {
+  const char* from;
+  Index step_bytes;
+};
+
 /// c = alpha a b + beta c, for as much of `c` as the registers hold. With a `beta` of 0, `c` is not
 /// read.
 template <Scalar T>
@@ -33,12 +40,17 @@ struct Patch {
   T beta;
   T* c;
   Index c_ld;
-  /// What later patches will read, to be fetched at one step for every `fetch_period` of the depth.
-  const T* soon;
-  Index soon_step;
+  Fetch next_a;
+  Fetch next_b;
 };
 
 inline constexpr Index fetch_period = 4;
+
+/// In entries.
+struct Steps {
+  Index band;
+  Index column;
+};
 
 template <Scalar T>
 struct Variant {
@@ -56,9 +68,18 @@ struct Variant {
   void (*substitute_forwards)(T* columns, Index count, const T* factors);
   /// The same from the last column, and the last corner of an upper triangle.
   void (*substitute_backwards)(T* columns, Index count, const T* factors);
-  void (*copy)(Tile<const T> from, Tile<T> to);
-  void (*add)(Tile<const T> from, Tile<T> to);
-  void (*transpose)(Tile<const T> from, Tile<T> to);
+
+  using Move = void (*)(const Tile<const T>& from, const Tile<T>& to);
+  Move copy;
+  Move add;
+  Move transpose;
+  /// Between whole bands and a tile, in either direction.
+  void (*copy_bands)(const T* from, Steps, T* to, Steps, Index bands, Index columns);
+
+  /// Those of kernels/slim.hpp, for at least a vector of rows.
+  void (*dots)(const Tile<const T>& a, const T* x, T* results);
+  void (*add_combination)(const Tile<const T>& a, const T* x, T* y);
+  void (*add_multiples)(const T* x, const T* factors, const Tile<T>& a);
 
   /// For a patch of that many rows, which it rounds up to whole vectors.
   [[nodiscard]] Multiply product(Factors factors, Index rows) const {
