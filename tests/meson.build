@@ -9,6 +9,9 @@ test_dep = declare_dependency(
 # `mpi_run, TRANSPORT, RANKS, program, arguments...` keeps a test on this machine.
 mpi_run = find_program('support/mpi-run')
 
+# No test reads or writes the developer's own profile.
+add_test_setup('usual', env: {'FURL_PROFILE': 'none'}, is_default: true)
+
 subdir('fake-gpu')
 subdir('dsl-grammar')
 subdir('compiler')

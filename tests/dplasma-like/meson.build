@@ -18,6 +18,7 @@ la_tests = executable('la_tests', la_test_sources,
 )
 on_cores = {'FURL_GPUS': '0'}
 test('dense library', la_tests, env: on_cores, suite: 'unit', timeout: 120)
+subdir('tuning')
 
 # The transport, the ranks and the suite of each run. By default every transport and every number
 # of ranks comes once; the full suite has the other pairs.

@@ -274,22 +274,5 @@ TEST_CASE("a check sees every entry of a tile that is larger than its blocks", "
   CHECK_FALSE(passes(run.result.check()));
 }
 
-TEST_CASE("default tiles grow with the matrix and shrink with the workers") {
-  CHECK(default_tile_size(Family::cholesky, 8000, {.workers = 2}) == 384);
-  CHECK(default_tile_size(Family::qr, 8000, {.workers = 2}) == 448);
-  CHECK(default_tile_size(Family::lu, 8000, {.ranks = 2, .workers = 2}) == 224);
-  CHECK(default_tile_size(Family::cholesky, 2000, {.workers = 2}) == 192);
-  CHECK(default_tile_size(Family::cholesky, 8000, {.workers = 64}) == 160);
-  CHECK(default_tile_size(Family::cholesky, 0, {.workers = 1}) == 64);
-  CHECK(default_tile_size(Family::cholesky, 1'000'000, {.workers = 64}) == 512);
-}
-
-TEST_CASE("the default tile is larger with GPUs") {
-  CHECK(default_tile_size(Family::cholesky, 40'000, {.workers = 16, .gpus = 1}) == 2048);
-  CHECK(default_tile_size(Family::cholesky, 8000, {.workers = 16, .gpus = 1}) == 1024);
-  CHECK(default_tile_size(Family::cholesky, 16'000, {.workers = 16, .gpus = 4}) == 1024);
-  CHECK(default_tile_size(Family::cholesky, 0, {.gpus = 1}) == 512);
-}
-
 }  // namespace
 }  // namespace furl::la::tool

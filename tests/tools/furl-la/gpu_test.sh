@@ -27,6 +27,15 @@ run 0 potrf -N 80 --json
 has gpus 2
 has tile 512
 
+on --devices 1 --delay-us 0
+run 0 tune --seconds 3 --output profile.json
+for parameter in 'tile on GPUs' streams 'inner tile' 'GPUs: 1.'; do says out "$parameter"; done
+FURL_PROFILE=profile.json run 0 potrf -N 80 -x
+echo '{"version": 1, "gpu_tile_scale": 1.5}' >profile.json
+FURL_PROFILE=profile.json run 0 potrf -N 80 --json
+has tile 768
+
+on --devices 2
 export FURL_GPU_ONLY=1
 run 0 potrf -N 80 -t 16 -g 1 -x --nruns 2 --json
 says out '"tasks":{"cpu":0,"gpu":35,"nested":0}' 2

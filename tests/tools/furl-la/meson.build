@@ -1,4 +1,4 @@
-furl_la_tests = executable('furl_la_tests', 'furl_la_test.cpp',
+furl_la_tests = executable('furl_la_tests', 'furl_la_test.cpp', 'race_test.cpp',
   dependencies: [test_dep, la_support_dep, furl_la_jobs_dep], override_options: quick_build)
 test('furl-la checks', furl_la_tests, env: on_cores, suite: 'unit', timeout: 120)
 
@@ -9,6 +9,8 @@ foreach name : ['usage', 'files', 'routines', 'progress', 'matrices']
   test('furl-la ' + name, find_program(name + '_test.sh'),
     args: furl_la_path, depends: furl_la_exe, env: matrices, suite: 'unit', timeout: 120)
 endforeach
+test('furl-la profile', find_program('profile_test.sh'),
+  args: [sample_profile, furl_la_path], depends: furl_la_exe, suite: 'unit', timeout: 120)
 
 foreach run : la_mpi_runs
   where = ' on @1@ ranks over @0@'.format(run[0], run[1])

@@ -26,3 +26,12 @@ all_refuse 1 'truncated.mtx:4: the file ends' posv --input truncated.mtx
 all_refuse 1 'A(2, 1) = 2 but A(1, 2) = 0' posv --input lopsided.mtx -t 1
 all_refuse 1 'info = 2' posv --input indefinite.mtx -t 1
 all_refuse 1 'its limit is 30' posv --input huge.mtx --rhs tiny.mtx --precision s -x
+all_refuse 2 'tune times one rank' tune --output profile.json
+FURL_KERNELS=abacus all_refuse 1 FURL_KERNELS posv -N 50
+
+# Only the last rank's profile is bad.
+echo '{"version": 2}' >"$((ranks - 1)).json"
+echo '{"version": 1}' >0.json
+# shellcheck disable=SC2016
+furl_la[5]='FURL_PROFILE=$OMPI_COMM_WORLD_RANK.json '${furl_la[5]}
+all_refuse 1 '.json: it has version 2' posv -N 50
