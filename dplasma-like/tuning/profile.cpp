@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -19,18 +21,21 @@ using Json = nlohmann::ordered_json;
 // Every later release must read this version. A new field or a wider range needs a new one.
 constexpr int version = 1;
 constexpr std::size_t most_bytes = 16 << 10;
-constexpr double least_scale = 0.25;
-constexpr double most_scale = 4;
 
 // The format, for reading and for writing: each field with its name and range.
+void visit_correction(const std::string& name, auto& correction, auto& visit) {
+  visit(name + "_scale", correction.scale, 0.25, 4);
+  visit(name + "_up_to", correction.up_to, 1, 1 << 16);
+}
+
 void visit_precision(auto& choices, auto& visit) {
   visit("kernels", choices.kernels.name);
   visit("most_depth", choices.kernels.most_depth, 16, 1 << 16);
   visit("block_bytes", choices.kernels.block_bytes, 1 << 12, 1 << 30);
-  visit("cholesky_tile_scale", choices.cholesky_tile_scale, least_scale, most_scale);
-  visit("lu_tile_scale", choices.lu_tile_scale, least_scale, most_scale);
-  visit("qr_tile_scale", choices.qr_tile_scale, least_scale, most_scale);
-  visit("qr_block_scale", choices.qr_block_scale, least_scale, most_scale);
+  visit_correction("cholesky_tile", choices.cholesky_tile, visit);
+  visit_correction("lu_tile", choices.lu_tile, visit);
+  visit_correction("qr_tile", choices.qr_tile, visit);
+  visit_correction("qr_block", choices.qr_block, visit);
 }
 
 void visit_machine(auto& profile, auto& visit) {
@@ -38,7 +43,7 @@ void visit_machine(auto& profile, auto& visit) {
   visit("cholesky_lookahead", profile.cholesky_lookahead, 1, 16);
   visit("lu_lookahead", profile.lu_lookahead, 1, 16);
   visit("inner_tile", profile.inner_tile, 16, 1 << 16);
-  visit("gpu_tile_scale", profile.gpu_tile_scale, least_scale, most_scale);
+  visit_correction("gpu_tile", profile.gpu_tile, visit);
   visit("gpu_streams", profile.gpu_streams, 1, 64);
 }
 
@@ -143,6 +148,11 @@ Profile from_json(const Json& json) {
 }
 
 }  // namespace
+
+double Correction::for_tile(double tile) const {
+  const double weight = up_to ? std::min(static_cast<double>(*up_to) / tile, 1.0) : 1;
+  return std::pow(scale.value_or(1), weight);
+}
 
 Profile parse_profile(std::string_view text, const std::string& path) try {
   return from_json(Json::parse(text));

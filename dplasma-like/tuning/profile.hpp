@@ -31,13 +31,24 @@ struct KernelChoice {
   bool operator==(const KernelChoice&) const = default;
 };
 
-/// A scale multiplies what a rule gives, so that it serves orders other than the one measured.
+/// A factor on what a rule gives, so that it serves orders other than the one measured.
+struct Correction {
+  std::optional<double> scale{};
+  /// The tile at which it was measured. It fades for larger ones, since the search cannot afford
+  /// large matrices, and the rules were fitted to them.
+  std::optional<Index> up_to{};
+
+  [[nodiscard]] double for_tile(double tile) const;
+
+  bool operator==(const Correction&) const = default;
+};
+
 struct PrecisionChoices {
   KernelChoice kernels{};
-  std::optional<double> cholesky_tile_scale{};
-  std::optional<double> lu_tile_scale{};
-  std::optional<double> qr_tile_scale{};
-  std::optional<double> qr_block_scale{};
+  Correction cholesky_tile{};
+  Correction lu_tile{};
+  Correction qr_tile{};
+  Correction qr_block{};
 
   bool operator==(const PrecisionChoices&) const = default;
 };
@@ -48,7 +59,7 @@ struct Profile {
   std::optional<Index> cholesky_lookahead{};
   std::optional<Index> lu_lookahead{};
   std::optional<Index> inner_tile{};
-  std::optional<double> gpu_tile_scale{};
+  Correction gpu_tile{};
   std::optional<Index> gpu_streams{};
 
   template <Scalar T>

@@ -31,7 +31,7 @@ template <Scalar T>
 Index qr_inner_block(Index tile) {
   constexpr Index multiple = 4;
   const double usual = tile < 96 ? 24 : tile < 480 ? 48 : 96;
-  const double scale = in_use().profile.of<T>().qr_block_scale.value_or(1);
+  const double scale = in_use().profile.of<T>().qr_block.for_tile(static_cast<double>(tile));
   return std::llround(usual * scale / multiple) * multiple;
 }
 

@@ -48,26 +48,25 @@ double factor_of(const Factors& factors, Family family, int ranks) {
   return is_lu && ranks > 1 ? factors.lu_across_ranks : factors.usual;
 }
 
-// Whole bands, unless they are so high that rounding to them would move the tile far.
+// Whole bands, and two at least, unless they are so high that this would move the tile far.
 Index multiple_for(std::optional<KernelRows> kernels, double ideal) {
   if (!kernels) return vendor_multiple;
-  return ideal >= 2 * static_cast<double>(kernels->band) ? kernels->band : kernels->vector;
+  return ideal >= 1.5 * static_cast<double>(kernels->band) ? kernels->band : kernels->vector;
 }
 
-double tile_scale(const PrecisionChoices& choices, Family family) {
-  if (family == Family::cholesky) return choices.cholesky_tile_scale.value_or(1);
-  if (family == Family::qr) return choices.qr_tile_scale.value_or(1);
-  if (family == Family::lu || family == Family::mixed) return choices.lu_tile_scale.value_or(1);
-  return 1;
+Correction correction_of(const PrecisionChoices& choices, Family family) {
+  if (family == Family::cholesky) return choices.cholesky_tile;
+  if (family == Family::qr) return choices.qr_tile;
+  return family == Family::lu || family == Family::mixed ? choices.lu_tile : Correction{};
 }
 
 template <Scalar T>
 Index tile_of_this_rank(Family family, Index order, const Machine& machine) {
   const Profile& profile = in_use().profile;
-  if (machine.gpus > 0) return tile_for_gpus(order, machine, profile.gpu_tile_scale.value_or(1));
+  if (machine.gpus > 0) return tile_for_gpus(order, machine, profile.gpu_tile);
   std::optional<KernelRows> rows;
   if (const auto& own = packed::chosen<T>()) rows = {(*own)->band_rows, (*own)->lanes};
-  return tile_for_cores(family, order, machine, rows, tile_scale(profile.of<T>(), family));
+  return tile_for_cores(family, order, machine, rows, correction_of(profile.of<T>(), family));
 }
 
 Machine machine_of(Context& context) {
@@ -79,18 +78,20 @@ Machine machine_of(Context& context) {
 }  // namespace
 
 Index tile_for_cores(Family family, Index order, const Machine& machine,
-                     std::optional<KernelRows> kernels, double scale) {
+                     std::optional<KernelRows> kernels, const Correction& correction) {
   const double factor = factor_of(kernels ? own_factors : vendor_factors, family, machine.ranks);
   const double share = static_cast<double>(order) / std::sqrt(machine.workers);
-  const double ideal = std::max(scale * factor * std::sqrt(share), least_tile);
+  const double usual = std::max(factor * std::sqrt(share), least_tile);
+  const double ideal = std::max(usual * correction.for_tile(usual), least_tile);
   const Index multiple = multiple_for(kernels, ideal);
   const auto count = static_cast<Index>(ideal / static_cast<double>(multiple) + 1 - rounds_up_from);
-  return std::min(count, most_tile / multiple) * multiple;
+  return std::clamp<Index>(count, 2, most_tile / multiple) * multiple;
 }
 
-Index tile_for_gpus(Index order, const Machine& machine, double scale) {
+Index tile_for_gpus(Index order, const Machine& machine, const Correction& correction) {
   const double ideal = static_cast<double>(order) / (gpu_tiles_a_side * std::sqrt(machine.gpus));
-  const double scaled = scale * std::clamp(ideal, least_gpu_tile, most_gpu_tile);
+  const double usual = std::clamp(ideal, least_gpu_tile, most_gpu_tile);
+  const double scaled = usual * correction.for_tile(usual);
   return std::max<Index>(std::llround(scaled / gpu_multiple), 1) * gpu_multiple;
 }
 

@@ -5,6 +5,8 @@
 
 #include <furl/la/tuning.hpp>
 
+#include "tuning/profile.hpp"
+
 namespace furl::la::tuning {
 
 /// What a routine runs on, over all its ranks.
@@ -20,9 +22,9 @@ struct KernelRows {
   Index vector;
 };
 
-/// `kernels` is empty for the vendor's. `scale` is the profile's correction.
+/// `kernels` is empty for the vendor's.
 Index tile_for_cores(Family family, Index order, const Machine& machine,
-                     std::optional<KernelRows> kernels, double scale = 1);
-Index tile_for_gpus(Index order, const Machine& machine, double scale = 1);
+                     std::optional<KernelRows> kernels, const Correction& correction = {});
+Index tile_for_gpus(Index order, const Machine& machine, const Correction& correction = {});
 
 }  // namespace furl::la::tuning

@@ -65,8 +65,17 @@ TEST_CASE("the default tile is larger with GPUs", "[tuning]") {
   CHECK(tile_for_gpus(8000, {.gpus = 1}) == 1024);
   CHECK(tile_for_gpus(16'000, {.gpus = 4}) == 1024);
   CHECK(tile_for_gpus(0, {.gpus = 1}) == 512);
-  CHECK(tile_for_gpus(8000, {.gpus = 1}, 1.5) == 1536);
-  CHECK(tile_for_gpus(0, {.gpus = 1}, 0.25) == 256);
+  CHECK(tile_for_gpus(8000, {.gpus = 1}, {1.5}) == 1536);
+  CHECK(tile_for_gpus(0, {.gpus = 1}, {0.25}) == 256);
+}
+
+TEST_CASE("a correction fades beyond the tile at which it was measured", "[tuning]") {
+  const Correction correction{.scale = 4, .up_to = 100};
+  CHECK(correction.for_tile(50) == Approx(4));
+  CHECK(correction.for_tile(100) == Approx(4));
+  CHECK(correction.for_tile(200) == Approx(2));
+  CHECK(Correction{.scale = 4}.for_tile(200) == Approx(4));
+  CHECK(Correction{}.for_tile(200) == 1);
 }
 
 TEST_CASE("ranks whose profiles differ get the same default tile", "[tuning]") {
@@ -75,7 +84,7 @@ TEST_CASE("ranks whose profiles differ get the same default tile", "[tuning]") {
   const Index usual = tile(Family::cholesky);
   const Index usual_qr = tile(Family::qr);
   const bool is_last = world().rank() == world().ranks() - 1;
-  const Using halved(for_doubles({.cholesky_tile_scale = is_last ? 0.5 : 1}));
+  const Using halved(for_doubles({.cholesky_tile = {is_last ? 0.5 : 1}}));
   CHECK(tile(Family::cholesky) == Approx(usual / 2.0).margin(32));
   CHECK(tile(Family::qr) == usual_qr);
 }
@@ -92,7 +101,7 @@ TEST_CASE("a profile's look-ahead holds on one rank, and its inner block anywher
   const Using none({});
   const Index usual = qr_inner_block<double>(200);
   const Index usual_for_floats = qr_inner_block<float>(200);
-  Profile profile = for_doubles({.qr_block_scale = 2});
+  Profile profile = for_doubles({.qr_block = {2}});
   profile.cholesky_lookahead = 7;
   profile.lu_lookahead = 5;
   const Using changed(profile);

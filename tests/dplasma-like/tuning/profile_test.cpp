@@ -26,20 +26,20 @@ TEST_CASE("a profile of version 1 is read", "[tuning]") {
       .processor = "Intel(R) Xeon(R) Processor @ 2.60GHz, model 6 106, 2 threads",
       .precisions = {{{.kernels = {"vendor"}},
                       {.kernels = {"avx512-24x8-unroll2-ahead0", 256, 327680},
-                       .cholesky_tile_scale = 0.8,
-                       .lu_tile_scale = 1.25,
-                       .qr_tile_scale = 1.5,
-                       .qr_block_scale = 0.67},
-                      {.lu_tile_scale = 0.65},
-                      {.qr_block_scale = 2}}},
+                       .cholesky_tile = {0.8, 168},
+                       .lu_tile = {1.25, 144},
+                       .qr_tile = {1.5, 120},
+                       .qr_block = {0.67, 192}},
+                      {.lu_tile = {0.65}},
+                      {.qr_block = {2}}}},
       .cholesky_lookahead = 3,
       .lu_lookahead = 2,
       .inner_tile = 256,
-      .gpu_tile_scale = 1.5,
+      .gpu_tile = {1.5, 1024},
       .gpu_streams = 2};
   const Profile found = read_profile(sample_path);
   CHECK(found == expected);
-  CHECK(found.of<std::complex<float>>().lu_tile_scale == 0.65);
+  CHECK(found.of<std::complex<float>>().lu_tile.scale == 0.65);
   CHECK(parse_profile(as_json(found), "copy") == expected);
 }
 

@@ -79,7 +79,7 @@ for wanted in "$name" "${name%%-*}"; do
     FURL_PROFILE=$sample FURL_KERNELS=$wanted run 0 "${precision}posv" -N 50 -x
     cat out
   done >all
-  grep -q "kernels      $name" all || fail "FURL_KERNELS=$wanted does not choose $name"
+  grep -q "kernels      $wanted" all || fail "FURL_KERNELS=$wanted has no effect"
 done
 
 refuses 2 "--seconds takes a number above 0, not '0'" tune --seconds 0

@@ -35,14 +35,25 @@ Candidates varied(const Profile& best, const std::vector<Value>& values, const a
   return all;
 }
 
-std::optional<double>& tile_scale_of(Profile& profile, const Factorisation& work, bool on_gpus) {
-  if (on_gpus) return profile.gpu_tile_scale;
-  tuning::PrecisionChoices& choices = choices_of(profile, work.precision);
-  if (work.family == Family::cholesky) return choices.cholesky_tile_scale;
-  return work.family == Family::lu ? choices.lu_tile_scale : choices.qr_tile_scale;
+auto& tile_of(auto& profile, const Factorisation& work, bool on_gpus) {
+  if (on_gpus) return profile.gpu_tile;
+  auto& choices = choices_of(profile, work.precision);
+  if (work.family == Family::cholesky) return choices.cholesky_tile;
+  return work.family == Family::lu ? choices.lu_tile : choices.qr_tile;
 }
 
 }  // namespace
+
+bool changes(const Profile& profile, const Factorisation& work, bool on_gpus) {
+  const tuning::PrecisionChoices& choices = choices_of(profile, work.precision);
+  if (choices.kernels.name || profile.inner_tile || tile_of(profile, work, on_gpus).scale) {
+    return true;
+  }
+  if (on_gpus) return profile.gpu_streams.has_value();
+  if (work.family == Family::qr) return choices.qr_block.scale.has_value();
+  return (work.family == Family::lu ? profile.lu_lookahead : profile.cholesky_lookahead)
+      .has_value();
+}
 
 Candidates kernel_candidates(const Profile& best, char precision) {
   return with_precision(precision, [&]<Scalar T>(T /*zero*/) {
@@ -96,19 +107,23 @@ bool passes_self_test(const Profile& profile, char precision) {
 
 Candidates tile_candidates(const Profile& best, const Factorisation& work, Bench& bench,
                            bool on_gpus) {
+  const Index usual = work.tile(bench.under(best, on_gpus));
   return varied<double>(
       best, on_gpus ? std::vector{0.5, 1.5, 2.0} : std::vector{0.8, 1.25, 0.65, 1.5},
-      [&](Profile& profile, double scale) { tile_scale_of(profile, work, on_gpus) = scale; },
+      [&](Profile& profile, double scale) {
+        tile_of(profile, work, on_gpus) = {scale, usual};
+      },
       [&](const Profile& profile) {
         return std::to_string(work.tile(bench.under(profile, on_gpus)));
       });
 }
 
 Candidates qr_block_candidates(const Profile& best, const Factorisation& work, Bench& bench) {
+  const Index tile = work.tile(bench.under(best));
   return varied<double>(
       best, {0.5, 0.67, 1.5, 2},
       [&](Profile& profile, double scale) {
-        choices_of(profile, work.precision).qr_block_scale = scale;
+        choices_of(profile, work.precision).qr_block = {scale, tile};
       },
       [&](const Profile& profile) {
         Context& context = bench.under(profile);

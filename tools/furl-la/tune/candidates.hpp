@@ -16,6 +16,9 @@ struct Candidate {
 
 using Candidates = std::vector<Candidate>;
 
+/// Whether `profile` says anything that bears on `work`.
+bool changes(const tuning::Profile& profile, const Factorisation& work, bool on_gpus);
+
 /// Every variant that this processor can run, and the vendor's BLAS.
 Candidates kernel_candidates(const tuning::Profile& best, char precision);
 Candidates block_candidates(const tuning::Profile& best, char precision);

@@ -203,14 +203,25 @@ class Search {
     small.order = std::llround(static_cast<double>(large.order) / duel_order_ratio);
     const Candidates candidates = list(large);
     const auto trial_of = [&](const Factorisation& work) {
-      return [&](std::size_t one) {
-        return work.seconds(bench_.under(candidates[one].profile, on_gpus));
-      };
+      return on_nearby_orders(work, on_gpus,
+                              [&](std::size_t one) { return candidates[one].profile; });
     };
     settle({.routine = fmt::format("{}{}", precision, large.routine()),
             .parameter = std::move(parameter),
             .order = large.order},
            candidates, trial_of(small), trial_of(large));
+  }
+
+  // Each round has another order, a little under that of `work`. With a single one, a tile could
+  // win merely by dividing it.
+  Trial on_nearby_orders(const Factorisation& work, bool on_gpus,
+                         const std::function<Profile(std::size_t)>& profile_of) {
+    return [=, this, runs = std::map<std::size_t, Index>()](std::size_t one) mutable {
+      Factorisation nearby = work;
+      nearby.order -= runs[one]++ * 3 % 7 * work.order / 60;
+      const double seconds = nearby.seconds(bench_.under(profile_of(one), on_gpus));
+      return seconds * work.flops() / nearby.flops();
+    };
   }
 
   void settle(Finding finding, const Candidates& candidates, const Trial& heat, const Trial& duel) {
@@ -239,12 +250,11 @@ class Search {
   void compare(char precision, Family family, bool on_gpus) {
     if (!has_time()) return;
     const Factorisation work = sized(precision, family, on_gpus, share_ / trials_per_comparison);
-    const bool is_changed = part_for(work, on_gpus) != Profile{};
-    const Duel duel = race_.compare(
-        [&](std::size_t one) {
-          return work.seconds(bench_.under(one == 0 ? Profile{} : best_, on_gpus));
-        },
-        deadline_ - (is_changed ? 0 : 0.75 * share_));
+    const bool is_changed = changes(best_, work, on_gpus);
+    const Trial trial = on_nearby_orders(
+        work, on_gpus, [&](std::size_t one) { return one == 0 ? Profile{} : best_; });
+    // Otherwise only the rate is wanted.
+    const Duel duel = race_.compare(trial, is_changed ? deadline_ : wall_clock() + share_ / 4);
     if (duel.pairs == 0) return;
     findings_.gains.push_back({.routine = fmt::format("{}{}", precision, work.routine()),
                                .order = work.order,
@@ -252,28 +262,6 @@ class Search {
                                .usual_gflops = work.flops() / duel.holder_seconds / 1e9,
                                .speedup = is_changed ? duel.speedup : 1,
                                .pairs = is_changed ? duel.pairs : 0});
-  }
-
-  // What the profile says that bears on `work`.
-  [[nodiscard]] Profile part_for(const Factorisation& work, bool on_gpus) const {
-    const auto& all = best_.precisions[tuning::precision_letters.find(work.precision)];
-    Profile part{.inner_tile = best_.inner_tile};
-    tuning::PrecisionChoices& some = part.precisions[0];
-    some.kernels = all.kernels;
-    if (on_gpus) {
-      part.gpu_tile_scale = best_.gpu_tile_scale;
-      part.gpu_streams = best_.gpu_streams;
-    } else if (work.family == Family::cholesky) {
-      some.cholesky_tile_scale = all.cholesky_tile_scale;
-      part.cholesky_lookahead = best_.cholesky_lookahead;
-    } else if (work.family == Family::lu) {
-      some.lu_tile_scale = all.lu_tile_scale;
-      part.lu_lookahead = best_.lu_lookahead;
-    } else {
-      some.qr_tile_scale = all.qr_tile_scale;
-      some.qr_block_scale = all.qr_block_scale;
-    }
-    return part;
   }
 
   // One that takes about `seconds`.
