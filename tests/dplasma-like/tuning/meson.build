@@ -10,6 +10,6 @@ if mpi_dep.found()
 endif
 
 foreach kernels : ['vendor', 'avx2']
-  test('dense library, kernels: ' + kernels, find_program('with-kernels'),
+  test('dense library on @0@ kernels'.format(kernels), find_program('with-kernels'),
     args: [kernels, la_tests], env: on_cores, suite: 'unit', timeout: 120)
 endforeach
