@@ -6,11 +6,13 @@ foreach name : ['affine', 'broken', 'each', 'elements', 'elimination', 'fan', 'g
                 'relay', 'sharing', 'spaces', 'spread', 'untyped']
   test_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
+test_graphs += jdf.process('graphs/deriving.jdf')
 
 runtime_tests = executable('runtime_tests', test_graphs,
   'async_test.cpp', 'cores_test.cpp', 'data_test.cpp', 'device_parts_test.cpp',
   'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp',
   'nested_test.cpp', 'parts_test.cpp', 'submatrix_test.cpp',
+  'derived_test.cpp',
   mpi_dep.found() ? 'mpi_test.cpp' : [],
   dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
   override_options: quick_build)
