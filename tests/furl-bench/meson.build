@@ -2,7 +2,14 @@ test('a rank pays only for its own tasks', find_program('points-visited'), args:
   suite: 'unit', timeout: 120)
 test('long graphs run in flat memory', find_program('flat-memory'), args: furl_bench_exe,
   suite: 'unit', timeout: 300)
-# Each probe checks its own result. The times are not looked at.
-test('furl-bench runs', furl_bench_exe,
-  args: ['--quick', '--runs', '1', '--json', '--mpirun', files('../../tools/local-mpirun')],
+test('furl-bench works out its figures',
+  executable('furl_bench_test', 'furl_bench_test.cpp',
+    dependencies: [test_dep, furl_bench_dep], override_options: quick_build),
+  suite: 'unit')
+test('furl-bench takes its options and peers', find_program('commands'), args: furl_bench_exe,
+  suite: 'unit', timeout: 120)
+test('furl-bench runs', find_program('quick-run'),
+  args: [furl_bench_exe, files('../../tools/local-mpirun')],
+  # StarPU keeps its calibration in a home folder.
+  env: {'STARPU_HOME': meson.current_build_dir()},
   suite: 'mpi', is_parallel: false, timeout: 300)

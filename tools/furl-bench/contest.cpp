@@ -9,33 +9,38 @@
 namespace furl::bench {
 namespace {
 
-double time_of(const std::string& command) {
-  const Figures figures = measure(command);
-  if (!figures.contains("seconds")) throw std::runtime_error("no 'seconds' came from: " + command);
-  return figures.at("seconds");
-}
-
-std::size_t fastest(const std::vector<std::string>& commands) {
-  if (commands.size() == 1) return 0;
-  std::vector<double> times(commands.size());
-  std::ranges::transform(commands, times.begin(), time_of);
-  return static_cast<std::size_t>(std::ranges::min_element(times) - times.begin());
+double seconds_in(const Figures& figures, const std::string& command) {
+  const auto seconds = figures.find("seconds");
+  if (seconds != figures.end() && seconds->second > 0) return seconds->second;
+  throw std::runtime_error("no positive 'seconds' came from: " + command);
 }
 
 }  // namespace
 
-Figures measure(const std::string& command) {
+std::string output_of(const std::string& command) {
   FILE* const child = popen(command.c_str(), "r");
   if (child == nullptr) throw std::runtime_error("cannot run: " + command);
+  std::string output;
+  for (std::array<char, 256> part{}; std::fgets(part.data(), part.size(), child) != nullptr;) {
+    output += part.data();
+  }
+  if (pclose(child) == 0) return output;
+  if (output.ends_with('\n')) output.pop_back();
+  throw std::runtime_error("this failed: " + command + (output.empty() ? "" : "\n" + output));
+}
+
+Figures measure(const std::string& command) {
+  std::istringstream lines(output_of(command));
   Figures figures;
-  for (std::array<char, 256> line{}; std::fgets(line.data(), line.size(), child) != nullptr;) {
-    std::istringstream words(line.data());
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
     std::string name;
     if (double value = 0; words >> name >> value) figures[name] = value;
   }
-  if (pclose(child) != 0) throw std::runtime_error("this failed: " + command);
   return figures;
 }
+
+double time_of(const std::string& command) { return seconds_in(measure(command), command); }
 
 std::string shell_word(const std::string& text) {
   std::string word = "'";
@@ -44,21 +49,16 @@ std::string shell_word(const std::string& text) {
 }
 
 std::vector<Result> hold_contest(const std::vector<Contestant>& contestants, int runs) {
-  std::vector<std::size_t> chosen(contestants.size());
-  std::ranges::transform(contestants, chosen.begin(), fastest, &Contestant::commands);
-  std::vector<std::vector<double>> times(contestants.size());
+  std::vector<Result> results(contestants.size());
+  std::vector<std::vector<double>> costs(contestants.size());
   for (int run = 0; run < runs; ++run) {
     for (std::size_t i = 0; i < contestants.size(); ++i) {
-      times[i].push_back(time_of(contestants[i].commands[chosen[i]]));
+      const auto& [name, setting, command, work] = contestants[i];
+      const Figures figures = measure(command);
+      costs[i].push_back(seconds_in(figures, command) / work);
+      const auto [lowest, highest] = std::ranges::minmax(costs[i]);
+      results[i] = {name, setting, {median(costs[i]), lowest, highest}, figures};
     }
-  }
-  std::vector<Result> results;
-  for (std::size_t i = 0; i < contestants.size(); ++i) {
-    std::vector<double>& own = times[i];
-    std::ranges::sort(own);
-    const double median = (own[own.size() / 2] + own[(own.size() - 1) / 2]) / 2;
-    results.push_back({contestants[i].name, contestants[i].settings[chosen[i]], median,
-                       (own.back() - own.front()) / median});
   }
   return results;
 }

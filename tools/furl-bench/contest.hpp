@@ -8,28 +8,37 @@
 
 namespace furl::bench {
 
-/// Runs a shell command that prints lines of a name and a number. Throws if it fails.
+/// What a shell command prints. Throws if it fails.
+std::string output_of(const std::string& command);
+
+/// The same for one that prints lines of a name and a number.
 Figures measure(const std::string& command);
+
+/// Its figure `seconds`, which must be positive.
+double time_of(const std::string& command);
 
 /// `text` as one word for the shell.
 std::string shell_word(const std::string& text);
 
 struct Contestant {
   std::string name;
-  std::vector<std::string> settings;  ///< A word about each command.
-  std::vector<std::string> commands;  ///< It competes with the fastest.
+  std::string setting;  ///< A few words on how it is set up, or none.
+  std::string command;
+  double work = 1;  ///< The tasks, flops or hops that the command times.
+};
 
-  void add(std::string setting, std::string command) {
-    settings.push_back(std::move(setting));
-    commands.push_back(std::move(command));
-  }
+/// Of the runs of one contestant.
+struct Sample {
+  double median = 0;
+  double lowest = 0;
+  double highest = 0;
 };
 
 struct Result {
   std::string name;
   std::string setting;
-  double seconds = 0;  ///< The median.
-  double spread = 0;   ///< From the fastest run to the slowest, over the median.
+  Sample cost;      ///< Seconds for one unit of work.
+  Figures figures;  ///< Of the last run.
 };
 
 /// The contestants take turns, so that a change in the machine's speed hits them alike.

@@ -1,8 +1,8 @@
-// Factorisations and solvers by Furl, and by threaded LAPACK.
-#include <lapacke.h>
+// Factorisations and solvers by Furl.
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <fstream>
 #include <optional>
 #include <stdexcept>
@@ -19,6 +19,23 @@
 
 namespace furl::bench {
 namespace {
+
+// furl-la's rule.
+Index default_tile(const Context& context, const std::string& routine, Index n) {
+  const int ranks = context.ranks();
+  const bool is_lu = routine == "getrf" || routine.starts_with("gesv");
+  const double factor = routine.starts_with("geqrf") && ranks == 1 ? 6
+                        : is_lu && ranks > 1                       ? 3
+                                                                   : 5.1;
+  const double ideal =
+      factor * std::sqrt(static_cast<double>(n) / std::sqrt(ranks * context.threads()));
+  return std::clamp<Index>(std::llround(ideal / 32) * 32, 64, 512);
+}
+
+MatrixSpec spec_of(const Context& context, Trial trial) {
+  if (trial.tile == 0) trial.tile = default_tile(context, trial.routine, trial.n);
+  return trial.spec();
+}
 
 // Returns tile QR's T factors.
 std::optional<la::Reflectors<double>> factor(Context& context, const std::string& routine,
@@ -44,19 +61,29 @@ double resident_bytes() {
 }
 
 Figures time_factorisation(Context& context, const Trial& trial) {
-  TiledMatrix<double> matrix(context, trial.spec());
-  const Problem problem(trial.routine, matrix);
+  TiledMatrix<double> matrix(context, spec_of(context, trial));
+  Problem problem(trial.routine, matrix);
   const double before = resident_bytes();
-  context.barrier();
-  std::optional<la::Reflectors<double>> t_factors;
-  const double seconds = seconds_of([&] { t_factors = factor(context, trial.routine, matrix); });
-  const double with_t_factors = resident_bytes();
-  t_factors.reset();
-  std::array bytes{peak_memory_bytes() - before, with_t_factors - resident_bytes()};
+  double peak = 0;
+  double t_bytes = 0;
+  const double seconds = problem.solve(trial.repeats, [&] {
+    if (context.ranks() > 1) context.barrier();
+    std::optional<la::Reflectors<double>> t_factors;
+    const double time = seconds_of([&] { t_factors = factor(context, trial.routine, matrix); });
+    const double with_t_factors = resident_bytes();
+    t_factors.reset();
+    t_bytes = with_t_factors - resident_bytes();
+    peak = peak_memory_bytes();
+    return time;
+  });
+  std::array bytes{peak, peak - before - t_bytes, t_bytes};
   context.all_reduce(bytes, Reduction::sum);
-  problem.check();
   if (context.rank() != 0) return {};
-  return {{"seconds", seconds}, {"extra_bytes", bytes[0] - bytes[1]}, {"t_bytes", bytes[1]}};
+  return {{"seconds", seconds},
+          {"tile", static_cast<double>(matrix.mb)},
+          {"peak_bytes", bytes[0]},
+          {"extra_bytes", bytes[1]},
+          {"t_bytes", bytes[2]}};
 }
 
 }  // namespace
@@ -73,47 +100,28 @@ Figures furl_split_factor(const Trial& trial, Index inner_tile) {
 
 Figures furl_solve(const Trial& trial) {
   Context context({.gpus = 0});
-  TiledMatrix<double> a(context, trial.spec());
+  TiledMatrix<double> a(context, spec_of(context, trial));
   la::generate_random(context, 1, a);
   MatrixSpec column = a.spec();
   column.columns = 1;
   TiledMatrix<double> b(context, column);
   TiledMatrix<double> x(context, column);
   la::laset(context, la::Part::all, 1, 1, b);
-  la::lacpy(context, la::Part::all, b, x);
-  const double seconds = seconds_of([&] {
+  const auto solve = [&] {
     const bool is_mixed = trial.routine == "gesv_mixed";
     if (is_mixed ? !la::gesv_mixed(context, a, b, x).ok() : !la::gesv(context, a, x).ok()) {
       throw std::runtime_error(trial.routine + " failed");
     }
+  };
+  const double seconds = warm_median_of(trial.repeats, [&] {
+    la::lacpy(context, la::Part::all, b, x);
+    const double time = seconds_of(solve);
+    la::generate_random(context, 1, a);
+    check_solution(a, x.gather());
+    return time;
   });
-  la::generate_random(context, 1, a);
-  check_solution(a, x.gather());
-  return context.rank() == 0 ? Figures{{"seconds", seconds}} : Figures{};
-}
-
-Figures lapack_factor(const std::string& routine, Index n) {
-  // As one tile, so that it gets the same huge pages as Furl's matrix.
-  Context context({.threads = 1, .gpus = 0});
-  TiledMatrix<double> matrix(context, {.rows = n, .columns = n, .tile_rows = n});
-  const Problem problem(routine, matrix);
-  const auto order = static_cast<lapack_int>(n);
-  double* const a = matrix.tile(0, 0).data;
-  std::vector<lapack_int> pivots(n);
-  std::vector<double> tau(n);
-  std::vector<double> work(512 * n);
-  const double seconds = seconds_of([&] {
-    if (routine == "potrf") {
-      LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', order, a, order);
-    } else if (routine == "getrf") {
-      LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, order, order, a, order, pivots.data());
-    } else {
-      LAPACKE_dgeqrf_work(LAPACK_COL_MAJOR, order, order, a, order, tau.data(), work.data(),
-                          static_cast<lapack_int>(work.size()));
-    }
-  });
-  problem.check();
-  return {{"seconds", seconds}};
+  if (context.rank() != 0) return {};
+  return {{"seconds", seconds}, {"tile", static_cast<double>(a.mb)}};
 }
 
 }  // namespace furl::bench

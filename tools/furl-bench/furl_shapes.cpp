@@ -1,43 +1,71 @@
-// The four graph shapes on Furl.
-#include <sys/resource.h>
-
+// The graph shapes on Furl.
+#include <fstream>
 #include <stdexcept>
 
 #include "chain.jdf.hpp"
 #include "cholesky_shape.jdf.hpp"
+#include "exchange.jdf.hpp"
 #include "independent.jdf.hpp"
 #include "probes.hpp"
+#include "shapes.hpp"
 #include "stencil.jdf.hpp"
+#include "tree.jdf.hpp"
 
 namespace furl::bench {
+namespace {
 
-double peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<double>(usage.ru_maxrss);
-}
-
-Index tasks_in(const std::string& shape, Index n) {
-  if (shape == "chain" || shape == "independent") return n;
-  if (shape == "stencil") return 64 * n;
-  if (shape == "cholesky_shape") return n * (n + 1) * (n + 2) / 6;
-  throw std::invalid_argument("there is no shape " + shape);
-}
-
-Figures furl_shape(const std::string& shape, Index n, int threads) {
-  Context context({.threads = threads, .gpus = 0});
+double run_shape(Context& context, const ShapeTrial& trial) {
+  const std::string& shape = trial.shape;
+  const Index n = trial.n;
   const Index side = shape == "cholesky_shape" ? n : 2;
-  TiledMatrix<double> matrix(context, {.rows = side, .columns = side, .tile_rows = 1});
+  // One column of ranks, so that every step of the chain changes rank.
+  TiledMatrix<double> matrix(
+      context, {.rows = side, .columns = side, .tile_rows = 1, .grid{context.ranks()}});
   const double seconds = seconds_of([&] {
-    if (shape == "chain") context.run(chain_graph(matrix, n));
-    if (shape == "independent") context.run(independent_graph(matrix, n));
-    if (shape == "stencil") context.run(stencil_graph(matrix, n));
-    if (shape == "cholesky_shape") context.run(cholesky_shape_graph(matrix));
+    if (shape == "chain") context.run(chain_graph(matrix, n, trial.iterations));
+    if (shape == "independent") context.run(independent_graph(matrix, n, trial.iterations));
+    if (shape == "stencil") context.run(stencil_graph(matrix, n, trial.iterations));
+    if (shape == "cholesky_shape") context.run(cholesky_shape_graph(matrix, trial.iterations));
   });
-  const bool lost_a_step = shape == "chain" && *matrix.tile(0, 0) != static_cast<double>(n);
-  if (lost_a_step || context.statistics().tasks != tasks_in(shape, n)) {
-    throw std::runtime_error("Furl did not run every task of " + shape);
+  if (shape == "chain" && matrix.gather()[(n - 1) % 2] != static_cast<double>(n)) {
+    throw std::runtime_error("Furl lost a step of the chain");
   }
+  return seconds;
+}
+
+double run_pattern(Context& context, const ShapeTrial& trial) {
+  Vector<Payload> last(context, pattern_width);
+  const double seconds = seconds_of([&] {
+    if (trial.shape == "metg_tree") return context.run(tree_graph(last, trial.n, trial.iterations));
+    const Index levels = trial.shape == "metg_fft" ? pattern_levels : 1;
+    context.run(exchange_graph(last, trial.n, levels, trial.iterations));
+  });
+  if (!std::ranges::equal(last.gather(), last_row_of(trial.shape, trial.n))) {
+    throw std::runtime_error("Furl's result of " + trial.shape + " is wrong");
+  }
+  return seconds;
+}
+
+}  // namespace
+
+// Not by getrusage(), whose peak includes that of the program that started this one.
+double peak_memory_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kibibytes = 0; word == "VmHWM:" && status >> kibibytes) return 1024 * kibibytes;
+  }
+  throw std::runtime_error("/proc/self/status gives no peak memory");
+}
+
+Figures furl_shape(const ShapeTrial& trial) {
+  const Index expected = tasks_in(trial.shape, trial.n) * trial.repeats;
+  Context context({.threads = trial.threads, .gpus = 0});
+  const auto run = is_pattern(trial.shape) ? run_pattern : run_shape;
+  const double seconds = warm_median_of(trial.repeats, [&] { return run(context, trial); });
+  std::array tasks{context.statistics().tasks};
+  context.all_reduce(tasks, Reduction::sum);
+  if (tasks[0] != expected) throw std::runtime_error("Furl lost tasks of " + trial.shape);
+  if (context.rank() != 0) return {};
   return {{"seconds", seconds}, {"peak_bytes", peak_memory_bytes()}};
 }
 

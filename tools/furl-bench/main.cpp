@@ -1,152 +1,180 @@
-// furl-bench's command line, and that of the probes that it starts.
+// furl-bench's command line.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdio>
-#include <filesystem>
+#include <fstream>
 
 #include <cxxopts.hpp>
-#include <nlohmann/json.hpp>
 
-#include "contest.hpp"
-#include "suites.hpp"
+#include "roster.hpp"
+#include "run_probe.hpp"
+#include "suites/suites.hpp"
 
+namespace furl::bench {
 namespace {
-
-using namespace furl::bench;
-using Words = std::vector<std::string>;
 
 constexpr const char* help = R"(furl-bench measures Furl beside its peers, in one run.
 
 Usage: furl-bench [SUITE...] [options]
 
 Suites (all by default):
-  tasks      The cost of a task in four graph shapes, beside OpenMP and PaRSEC
-  potrf      Cholesky at N = 8000, beside threaded LAPACK and, on 2 ranks, ScaLAPACK
-  getrf      The same for LU
-  geqrf      The same for QR
-  mixed      gesv_mixed at N = 8000, beside gesv
-  hierarchy  Cholesky at N = 4096 on tiles of 2048 that the cores split, beside the best flat run
-  memory     Peak memory of 100 million tasks, and of the factorisations
-  scale      One rank of a pretended 32x32 grid, in a graph of 1.3 billion tasks
-
+{}
 Options:
-  --parsec PROGRAM  Also time `PROGRAM SHAPE N THREADS`, which prints "seconds 1.23"
-  --peer PROGRAM    Also time `PROGRAM ROUTINE N` beside the factorisations; may be repeated
-  --mpirun COMMAND  The launcher, with its options (default: mpirun)
   --runs N          Runs of each contestant, whose median counts (default: 5)
+  --order N         Only this order of matrix, in place of the suites' own
   --quick           Tiny sizes, to see that everything works
-  --json            One object a line
+  --json FILE       Also write the results there
+  --svg FILE        Also plot them there
+  --parsec PROGRAM  A program that runs the graphs on PaRSEC
+  --dplasma FOLDER  Where DPLASMA's testers are
+  --mkl LIBRARY     MKL's libmkl_rt.so, if the loader does not find it
+  --without PEERS   Leave these out, as in starpu,mkl
+  --mpirun COMMAND  The launcher, with its options (default: mpirun)
   -h, --help
 )";
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Suite {
+  std::string name;
+  std::string summary;
+  std::function<void(const Plan&)> measure;
+  bool needs_mpi = false;
 };
 
-Figures probe(const Words& words) {
-  const std::string& name = words.at(1);
-  const auto number = [&](std::size_t i) { return std::stoi(words.at(i)); };
-  if (name == "furl-shape") return furl_shape(words.at(2), number(3), number(4));
-  if (name == "openmp-shape") return openmp_shape(words.at(2), number(3), number(4));
-  const auto trial = [&] { return Trial{words.at(2), number(3), number(4), number(5)}; };
-  if (name == "furl-factor") return furl_factor(trial());
-  if (name == "furl-split-factor") return furl_split_factor(trial(), number(6));
-  if (name == "furl-solve") return furl_solve(trial());
-  if (name == "lapack-factor") return lapack_factor(words.at(2), number(3));
-  if (name == "pretended-rank") return pretended_rank(number(2), number(3));
-  if constexpr (HAS_SCALAPACK) {
-    if (name == "scalapack-factor") return scalapack_factor(trial());
-  }
-  throw UsageError("there is no probe " + name);
-}
-
-void print_text(const Row& row) {
-  std::string line =
-      fmt::format("{:<34}{:<32}{:>9.4g} {:<8}", row.work, row.who, row.value, row.unit);
-  if (row.spread) line += fmt::format(" spread {:>3.0f}%", 100 * *row.spread);
-  if (row.furl_speedup) line += fmt::format("   Furl is {:.2f} times as fast", *row.furl_speedup);
-  fmt::print("{}\n", line);
-  std::fflush(stdout);
-}
-
-void print_json(const Row& row) {
-  nlohmann::ordered_json object{
-      {"work", row.work}, {"who", row.who}, {"value", row.value}, {"unit", row.unit}};
-  if (row.spread) object["spread"] = *row.spread;
-  if (row.furl_speedup) object["furl_speedup"] = *row.furl_speedup;
-  fmt::print("{}\n", object.dump());
-  std::fflush(stdout);
-}
-
-void run_suites(const Words& wanted, const Plan& plan) {
-  using Suite = std::pair<std::string, std::function<void(const Plan&)>>;
-  const auto factorisation = [](const char* routine) {
-    return Suite{routine, [routine](const Plan& asked) { measure_factorisation(asked, routine); }};
+std::vector<Suite> all_suites() {
+  const auto alone = [](const char* routine) {
+    return [routine](const Plan& plan) { measure_in_one_process(plan, routine); };
   };
-  const std::vector<Suite> suites{{"tasks", measure_tasks},   factorisation("potrf"),
-                                  factorisation("getrf"),     factorisation("geqrf"),
-                                  {"mixed", measure_mixed},   {"hierarchy", measure_hierarchy},
-                                  {"memory", measure_memory}, {"scale", measure_scale}};
-  for (const std::string& name : wanted) {
-    if (std::ranges::count(suites, name, &Suite::first) == 0) {
-      throw UsageError(
-          "there is no suite '" + name +
-          "'; there are tasks, potrf, getrf, geqrf, mixed, hierarchy, memory and scale");
+  const auto on_ranks = [](const char* routine) {
+    return [routine](const Plan& plan) { measure_on_two_ranks(plan, routine); };
+  };
+  return {
+      {"tasks", "The cost of an empty task in four graph shapes, on 1 and 2 threads",
+       measure_tasks},
+      {"bodies", "The same with bodies of 5 microseconds", measure_bodies},
+      {"metg", "The smallest task that keeps half the efficiency, in three patterns", measure_metg},
+      {"hops", "The chain across 2 ranks, beside bare MPI messages", measure_hops, true},
+      {"potrf", "Cholesky at N = 8000, 2000 and 500, and the FMA limit", alone("potrf")},
+      {"getrf", "The same for LU", alone("getrf")},
+      {"geqrf", "The same for QR", alone("geqrf")},
+      {"potrf-ranks", "Cholesky at N = 8000 on 2 ranks", on_ranks("potrf"), true},
+      {"getrf-ranks", "The same for LU", on_ranks("getrf"), true},
+      {"geqrf-ranks", "The same for QR", on_ranks("geqrf"), true},
+      {"small-tiles", "Cholesky at N = 2000 with tiles of 48", measure_small_tiles},
+      {"mixed", "gesv_mixed at N = 8000, beside gesv", measure_mixed},
+      {"hierarchy", "Cholesky at N = 4096 on split tiles, beside the best flat run",
+       measure_hierarchy},
+      {"growth", "Ten times the tasks, and ten times the memory of N = 2000", measure_growth},
+      {"memory", "Peak memory of 100 million tasks, and of the factorisations", measure_memory},
+      {"scale", "One rank of a pretended 32x32 grid, among 1.3 billion tasks", measure_scale}};
+}
+
+void print_help() {
+  std::string suites;
+  for (const Suite& suite : all_suites()) {
+    suites += fmt::format("  {:<13}{}\n", suite.name, suite.summary);
+  }
+  fmt::print(help, suites);
+}
+
+std::vector<Suite> suites_named(const std::vector<std::string>& names) {
+  std::vector<Suite> all = all_suites();
+  std::erase_if(all,
+                [&](const Suite& suite) { return suite.needs_mpi && !HAS_MPI && names.empty(); });
+  if (names.empty()) return all;
+  std::vector<Suite> named;
+  for (const std::string& name : names) {
+    const auto suite = std::ranges::find(all, name, &Suite::name);
+    if (suite == all.end()) throw UsageError("there is no suite '" + name + "'; --help lists them");
+    if (suite->needs_mpi && !HAS_MPI) throw UsageError(name + " needs a build with MPI");
+    named.push_back(*suite);
+  }
+  return named;
+}
+
+class Options {
+ public:
+  Options(int argc, char** argv) {
+    for (const char* const name :
+         {"runs", "order", "json", "svg", "parsec", "dplasma", "mkl", "mpirun"}) {
+      options_.add_options()(name, "", cxxopts::value<std::string>());
+    }
+    options_.add_options()("without", "", cxxopts::value<std::vector<std::string>>());
+    options_.add_options()("quick", "")("h,help", "");
+    try {
+      given_ = options_.parse(argc, argv);
+    } catch (const cxxopts::exceptions::exception& error) {
+      throw UsageError(error.what());
     }
   }
-  if (plan.runs < 1) throw UsageError("--runs must be at least 1");
-  for (const auto& [name, measure_suite] : suites) {
-    if (wanted.empty() || std::ranges::count(wanted, name) > 0) measure_suite(plan);
+
+  [[nodiscard]] bool has(const std::string& name) const { return given_.count(name) > 0; }
+  [[nodiscard]] const std::vector<std::string>& suites() const { return given_.unmatched(); }
+
+  template <typename T = std::string>
+  [[nodiscard]] T get(const std::string& name, T fallback = {}) const {
+    return has(name) ? given_[name].as<T>() : fallback;
   }
+
+  [[nodiscard]] std::optional<Index> number(const std::string& name) const {
+    if (!has(name)) return {};
+    return Words({get(name)}).large_number("--" + name, 1, 1'000'000);
+  }
+
+ private:
+  cxxopts::Options options_{"furl-bench"};
+  cxxopts::ParseResult given_;
+};
+
+void write_files(const Options& options, const Report& report) {
+  for (const auto& [name, format] : {std::pair("json", &as_json), std::pair("svg", &as_svg)}) {
+    if (options.has(name) && !(std::ofstream(options.get(name)) << format(report) << std::flush)) {
+      throw std::runtime_error("cannot write " + options.get(name));
+    }
+  }
+}
+
+void run_suites(const Options& options) {
+  const std::vector<Suite> suites = suites_named(options.suites());
+  const std::filesystem::path self = std::filesystem::canonical("/proc/self/exe");
+  const Roster roster =
+      find_peers(self, {options.get("parsec"), options.get("dplasma"), options.get("mkl"),
+                        options.get<std::vector<std::string>>("without")});
+  Report report{static_cast<int>(options.number("runs").value_or(5)), roster.absent, {}};
+  const auto add = [&](const Group& group) {
+    fmt::print("\n{}", as_table(group));
+    std::fflush(stdout);
+    report.groups.push_back(group);
+    write_files(options, report);
+  };
+  const Plan plan{.self = shell_word(self),
+                  .mpirun = HAS_MPI ? options.get<std::string>("mpirun", "mpirun") : "",
+                  .peers = roster.present,
+                  .order = options.number("order"),
+                  .is_quick = options.has("quick"),
+                  .runs = report.runs,
+                  .report = add};
+  write_files(options, report);
+  for (const auto& [name, reason] : roster.absent) fmt::print("{} is absent: {}\n", name, reason);
+  // A run is long, so one failure does not cost the other suites.
+  std::string failed;
+  for (const Suite& suite : suites) {
+    if (exit_status_of([&] { suite.measure(plan); }) != 0) failed += " " + suite.name;
+  }
+  if (!failed.empty()) throw std::runtime_error("these suites did not finish:" + failed);
 }
 
 void run(int argc, char** argv) {
-  cxxopts::Options options("furl-bench");
-  options.add_options("", {{"parsec", "", cxxopts::value<std::string>()->default_value("")},
-                           {"peer", "", cxxopts::value<std::string>()},
-                           {"mpirun", "", cxxopts::value<std::string>()->default_value("mpirun")},
-                           {"runs", "", cxxopts::value<int>()->default_value("5")},
-                           {"quick", ""},
-                           {"json", ""},
-                           {"h,help", ""}});
-  const cxxopts::ParseResult given = options.parse(argc, argv);
-  const Words& words = given.unmatched();
-  if (given.count("help") > 0) return fmt::print("{}", help);
-  if (!words.empty() && words[0] == "probe") {
-    for (const auto& [name, value] : probe(words)) fmt::print("{} {}\n", name, value);
-    return;
+  if (argc > 1 && std::string_view(argv[1]) == "probe") {
+    return print_figures(run_probe(Words({argv + 2, argv + argc})));
   }
-  Words peers;
-  for (const cxxopts::KeyValue& option : given.arguments()) {
-    if (option.key() == "peer") peers.push_back(option.value());
-  }
-  run_suites(words, {.self = shell_word(std::filesystem::canonical("/proc/self/exe").string()),
-                     .mpirun = HAS_MPI ? given["mpirun"].as<std::string>() : "",
-                     .parsec = given["parsec"].as<std::string>(),
-                     .peers = peers,
-                     .has_scalapack = HAS_SCALAPACK,
-                     .is_quick = given.count("quick") > 0,
-                     .runs = given["runs"].as<int>(),
-                     .report = given.count("json") > 0 ? print_json : print_text});
-}
-
-int complain(const std::exception& error, int status) {
-  fmt::print(stderr, "furl-bench: error: {}\n", error.what());
-  return status;
+  const Options options(argc, argv);
+  if (options.has("help")) return print_help();
+  run_suites(options);
 }
 
 }  // namespace
+}  // namespace furl::bench
 
 int main(int argc, char** argv) {
-  try {
-    run(argc, argv);
-    return 0;
-  } catch (const UsageError& error) {
-    return complain(error, 2);
-  } catch (const cxxopts::exceptions::exception& error) {
-    return complain(error, 2);
-  } catch (const std::exception& error) {
-    return complain(error, 1);
-  }
+  return furl::bench::exit_status_of([&] { furl::bench::run(argc, argv); });
 }

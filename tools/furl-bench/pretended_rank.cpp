@@ -125,7 +125,7 @@ Figures pretended_rank(Index tiles, int side) {
   const Clock::time_point start = Clock::now();
   TiledMatrix<double> matrix(context,
                              {.rows = tiles, .columns = tiles, .tile_rows = 1, .grid{side, side}});
-  const double seconds = seconds_of([&] { context.run(cholesky_shape_graph(matrix)); });
+  const double seconds = seconds_of([&] { context.run(cholesky_shape_graph(matrix, 0)); });
   const auto [arriving, leaving] = share.edges();
   const Statistics done = context.statistics();
   return {{"startup_seconds", std::chrono::duration<double>(network.first_idle - start).count()},

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
 #include <furl/la/auxiliary.hpp>
+
+#include "probes.hpp"
 
 namespace furl::bench {
 namespace {
@@ -18,6 +21,14 @@ double factor_entry(Index i) { return 1 + static_cast<double>(i * 7919 % 1009) /
 
 double definite_entry(Index i, Index j) {
   return factor_entry(i) * factor_entry(j) * static_cast<double>(std::min(i, j) + 1);
+}
+
+// Between -0.5 and 0.5, by the mixing function of SplitMix64.
+double random_entry(Index i, Index j) {
+  std::uint64_t bits = ((static_cast<std::uint64_t>(j) << 32) + i + 1) * 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return static_cast<double>(static_cast<std::int64_t>(bits ^ (bits >> 31))) * 0x1p-64;
 }
 
 template <typename F>
@@ -39,7 +50,7 @@ Entries times(const TiledMatrix<double>& matrix, const Entries& v, F counts) {
   for_each_entry(matrix, [&](Index row, Index column, double entry) {
     if (counts(row, column)) product[row] += entry * v[column];
   });
-  matrix.context().all_reduce(product, Reduction::sum);
+  if (matrix.context().ranks() > 1) matrix.context().all_reduce(product, Reduction::sum);
   return product;
 }
 
@@ -67,13 +78,27 @@ void require(bool holds, const std::string& routine) {
 
 Problem::Problem(std::string routine, TiledMatrix<double>& matrix)
     : routine_(std::move(routine)), matrix_(matrix), probe_(matrix.n) {
-  if (routine_ == "potrf") {
-    matrix.fill(definite_entry);
-    return;
-  }
-  la::generate_random(matrix.context(), 1, matrix);
+  fill();
+  if (routine_ == "potrf") return;
   for (Index i = 0; i < matrix.n; ++i) probe_[i] = factor_entry(i) - 1.5;
   product_ = times(matrix, probe_, everywhere);
+}
+
+double Problem::solve(int repeats, const std::function<double()>& factor) {
+  bool is_fresh = true;
+  return warm_median_of(repeats, [&] {
+    if (!std::exchange(is_fresh, false)) fill();
+    const double seconds = factor();
+    check();
+    return seconds;
+  });
+}
+
+// On the calling thread, so that no worker of Furl's is awake when a peer starts.
+void Problem::fill() {
+  if (routine_ == "potrf")
+    return matrix_.fill([](Index i, Index j) { return definite_entry(i, j); });
+  matrix_.fill([](Index i, Index j) { return random_entry(i, j); });
 }
 
 // Neither the pivots nor Q are needed, so the checks hold whatever their format: L U v is A v in

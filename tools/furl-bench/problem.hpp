@@ -1,6 +1,7 @@
 // A matrix to factor, and a check that any contestant's factors must pass.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,16 @@ class Problem {
   /// Fills `matrix` for potrf, getrf or geqrf.
   Problem(std::string routine, TiledMatrix<double>& matrix);
 
-  /// Throws unless the matrix now holds its factors.
-  void check() const;
+  /// The warm median of `repeats` calls of `factor`, which returns its time. Each finds the matrix
+  /// filled afresh. Throws unless each leaves its factors there.
+  double solve(int repeats, const std::function<double()>& factor);
 
  private:
+  void fill();
+  void check() const;
+
   std::string routine_;
-  const TiledMatrix<double>& matrix_;
+  TiledMatrix<double>& matrix_;
   std::vector<double> probe_;
   std::vector<double> product_;  ///< Of the original and the probe.
 };

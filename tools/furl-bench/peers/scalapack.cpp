@@ -28,19 +28,19 @@ namespace furl::bench {
 // A TiledMatrix in LAPACK's layout is ScaLAPACK's local array, and has the same huge pages as in
 // Furl's own run. No graph runs, so the context's worker sleeps.
 Figures scalapack_factor(const Trial& trial) {
-  const auto& [routine, n, tile, grid_rows] = trial;
+  const auto& [routine, n, tile, grid_rows, repeats] = trial;
   Context context({.threads = 1, .gpus = 0});
   MatrixSpec spec = trial.spec();
   spec.layout = Layout::lapack;
   TiledMatrix<double> matrix(context, spec);
-  const Problem problem(routine, matrix);
+  Problem problem(routine, matrix);
   const int grid_columns = matrix.spec().grid.columns;
   const Tile<double> local =
       matrix.tile(context.rank() / grid_columns, context.rank() % grid_columns);
 
   int grid = 0;
   Cblacs_get(-1, 0, &grid);
-  Cblacs_gridinit(&grid, "Row-major", grid_rows, grid_columns);
+  Cblacs_gridinit(&grid, "Row-major", matrix.spec().grid.rows, grid_columns);
   const auto order = static_cast<int>(n);
   const auto block = static_cast<int>(tile);
   const std::array descriptor{
@@ -51,8 +51,7 @@ Figures scalapack_factor(const Trial& trial) {
   std::vector<double> tau(n);
   const int work_size = block * (2 * order + block);
   std::vector<double> work(work_size);
-  MPI_Barrier(MPI_COMM_WORLD);
-  const double seconds = seconds_of([&] {
+  const auto call = [&] {
     if (trial.routine == "potrf") {
       pdpotrf_("L", &order, local.data, &one, &one, descriptor.data(), &info);
     } else if (trial.routine == "getrf") {
@@ -62,8 +61,11 @@ Figures scalapack_factor(const Trial& trial) {
                &work_size, &info);
     }
     MPI_Barrier(MPI_COMM_WORLD);
+  };
+  const double seconds = problem.solve(repeats, [&] {
+    MPI_Barrier(MPI_COMM_WORLD);
+    return seconds_of(call);
   });
-  problem.check();
   return context.rank() == 0 ? Figures{{"seconds", seconds}} : Figures{};
 }
 
