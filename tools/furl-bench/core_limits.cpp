@@ -1,11 +1,8 @@
 // What the cores can do without any runtime.
-#include <sched.h>
-
 #include <atomic>
 #include <thread>
 
-#include <furl/context.hpp>
-
+#include "binding.hpp"
 #include "body.hpp"
 #include "probes.hpp"
 
@@ -58,30 +55,22 @@ Kernel widest_kernel() {
   return {128, with_128_bits};
 }
 
-void bind_to(const std::vector<int>& processors) {
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  for (const int processor : processors) CPU_SET(processor, &set);
-  // A thread that cannot be bound runs anywhere, as Furl's workers then do.
-  sched_setaffinity(0, sizeof(set), &set);
-}
-
 }  // namespace
 
 Figures fma_limit(Index flops) {
-  const auto cores = Context({.gpus = 0}).worker_processors();
+  const std::vector<cpu_set_t> places = places_of_workers();
   const Kernel kernel = widest_kernel();
   const volatile double one = 1;
   const auto wanted = static_cast<double>(flops);
   // Relaxed, since only the count is shared. A core that is held up leaves its part to the others.
   std::atomic<double> done = 0;
-  const auto work = [&](const std::vector<int>& processors) {
-    bind_to(processors);
+  const auto work = [&](const cpu_set_t& place) {
+    bind_this_thread(place);
     while (done.fetch_add(kernel.run(one), std::memory_order_relaxed) < wanted) continue;
   };
   const double seconds = seconds_of([&] {
     std::vector<std::jthread> threads;
-    for (const std::vector<int>& processors : cores) threads.emplace_back(work, processors);
+    for (const cpu_set_t& place : places) threads.emplace_back(work, place);
   });
   return {{"seconds", seconds * wanted / done}, {"vector_bits", kernel.bits}};
 }

@@ -22,7 +22,7 @@ furl_bench_peers = []
 foreach name, peer : {
   'openmp': [openmp_dep, [], []],
   'starpu': [starpu_dep, ['problem.cpp'], [furl_la_dep, lapack_deps]],
-  'tbb': [tbb_dep, [], []],
+  'tbb': [tbb_dep, [], [furl_dep]],
 }
   if peer[0].found()
     furl_bench_peers += executable('furl-bench-' + name, 'peers' / name + '.cpp', peer[1],

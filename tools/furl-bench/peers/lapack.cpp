@@ -1,4 +1,5 @@
 // Factorisations by a threaded LAPACK: the OpenBLAS that Furl links, or MKL.
+#include <cblas.h>
 #include <dlfcn.h>
 #include <lapacke.h>
 
@@ -6,6 +7,7 @@
 
 #include <furl/context.hpp>
 
+#include "binding.hpp"
 #include "probes.hpp"
 #include "problem.hpp"
 
@@ -31,6 +33,14 @@ Lapack load_mkl(const std::string& library) {
   return {reinterpret_cast<decltype(Lapack::potrf)>(find("LAPACKE_dpotrf_work")),
           reinterpret_cast<decltype(Lapack::getrf)>(find("LAPACKE_dgetrf_work")),
           reinterpret_cast<decltype(Lapack::geqrf)>(find("LAPACKE_dgeqrf_work"))};
+}
+
+// OpenBLAS starts a thread on every processor. It is given the cores that Furl has.
+void bind_openblas() {
+  std::vector<cpu_set_t> places = places_of_workers();
+  openblas_set_num_threads(static_cast<int>(places.size()));
+  int thread = 0;
+  for (cpu_set_t& place : places) openblas_setaffinity(thread++, sizeof(place), &place);
 }
 
 Figures factor(const Lapack& lapack, const std::string& routine, Index n, int repeats) {
@@ -67,6 +77,7 @@ Figures mkl_factor(const std::string& library, const std::string& routine, Index
 }
 
 Figures openblas_factor(const std::string& routine, Index n, int repeats) {
+  bind_openblas();
   return factor({LAPACKE_dpotrf_work, LAPACKE_dgetrf_work, LAPACKE_dgeqrf_work}, routine, n,
                 repeats);
 }
