@@ -34,18 +34,22 @@ TEST_CASE("the first of several runs only warms up") {
   CHECK(warm_median({9, 4, 1, 2, 100}) == 3);
 }
 
-TEST_CASE("the search finds a larger tile than the halved order likes, in a few full runs") {
-  int full_runs = 0;
-  std::set<std::tuple<Index, Index, int>> asked;
-  const Tuning best = best_tuning(8000, tiles_for(8000), {4, 8}, [&](Index order, Tuning tuning) {
-    CHECK(asked.emplace(order, tuning.tile, tuning.variant).second);
-    if (order == 8000) ++full_runs;
-    const Index ideal = order == 8000 ? 384 : 320;
-    return static_cast<double>(std::abs(tuning.tile - ideal) + (tuning.variant == 8 ? 1 : 2));
-  });
-  CHECK(best.tile == 384);
-  CHECK(best.variant == 8);
-  CHECK(full_runs == 3);
+TEST_CASE("the search halves a large order, and then leans to the next larger tile") {
+  const auto best_at = [](Index n, Index trial_order, double loss_per_entry) {
+    std::set<std::pair<Index, int>> asked;
+    const Tuning best = best_tuning(n, {256, 320, 384, 480}, {4, 8}, [&](Index order, Tuning each) {
+      CHECK(order == trial_order);
+      CHECK(asked.emplace(each.tile, each.variant).second);
+      const auto distance = static_cast<double>(std::abs(each.tile - 320));
+      return (each.variant == 8 ? 1 : 2) + loss_per_entry * distance;
+    });
+    CHECK(best.variant == 8);
+    CHECK(asked.size() == 5);
+    return best.tile;
+  };
+  CHECK(best_at(8000, 4000, 1e-4) == 384);
+  CHECK(best_at(8000, 4000, 1e-2) == 320);
+  CHECK(best_at(2000, 2000, 1e-4) == 320);
 }
 
 TEST_CASE("the search runs nothing where there is no choice") {

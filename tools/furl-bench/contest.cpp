@@ -9,6 +9,8 @@
 namespace furl::bench {
 namespace {
 
+std::map<std::string, Figures> last_figures;  // By command.
+
 double seconds_in(const Figures& figures, const std::string& command) {
   const auto seconds = figures.find("seconds");
   if (seconds != figures.end() && seconds->second > 0) return seconds->second;
@@ -37,7 +39,11 @@ Figures measure(const std::string& command) {
     std::string name;
     if (double value = 0; words >> name >> value) figures[name] = value;
   }
-  return figures;
+  return last_figures[command] = figures;
+}
+
+Figures recall_or_measure(const std::string& command) {
+  return last_figures.contains(command) ? last_figures[command] : measure(command);
 }
 
 double time_of(const std::string& command) { return seconds_in(measure(command), command); }

@@ -14,7 +14,10 @@ std::string output_of(const std::string& command);
 /// The same for one that prints lines of a name and a number.
 Figures measure(const std::string& command);
 
-/// Its figure `seconds`, which must be positive.
+/// For figures that are not times: those of the last run of `command`, if there was one.
+Figures recall_or_measure(const std::string& command);
+
+/// The figure `seconds` of a new run, which must be positive.
 double time_of(const std::string& command);
 
 /// `text` as one word for the shell.

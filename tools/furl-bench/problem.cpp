@@ -19,10 +19,6 @@ using Entries = std::vector<double>;
 // Every entry of the Cholesky factor's row `i`, up to the diagonal.
 double factor_entry(Index i) { return 1 + static_cast<double>(i * 7919 % 1009) / 1009; }
 
-double definite_entry(Index i, Index j) {
-  return factor_entry(i) * factor_entry(j) * static_cast<double>(std::min(i, j) + 1);
-}
-
 // Between -0.5 and 0.5, by the mixing function of SplitMix64.
 double random_entry(Index i, Index j) {
   std::uint64_t bits = ((static_cast<std::uint64_t>(j) << 32) + i + 1) * 0x9e3779b97f4a7c15;
@@ -78,10 +74,10 @@ void require(bool holds, const std::string& routine) {
 
 Problem::Problem(std::string routine, TiledMatrix<double>& matrix)
     : routine_(std::move(routine)), matrix_(matrix), probe_(matrix.n) {
+  const bool is_cholesky = routine_ == "potrf";
+  for (Index i = 0; i < matrix.n; ++i) probe_[i] = factor_entry(i) - (is_cholesky ? 0 : 1.5);
   fill();
-  if (routine_ == "potrf") return;
-  for (Index i = 0; i < matrix.n; ++i) probe_[i] = factor_entry(i) - 1.5;
-  product_ = times(matrix, probe_, everywhere);
+  if (!is_cholesky) product_ = times(matrix, probe_, everywhere);
 }
 
 double Problem::solve(int repeats, const std::function<double()>& factor) {
@@ -96,9 +92,10 @@ double Problem::solve(int repeats, const std::function<double()>& factor) {
 
 // On the calling thread, so that no worker of Furl's is awake when a peer starts.
 void Problem::fill() {
-  if (routine_ == "potrf")
-    return matrix_.fill([](Index i, Index j) { return definite_entry(i, j); });
-  matrix_.fill([](Index i, Index j) { return random_entry(i, j); });
+  if (routine_ != "potrf") return matrix_.fill([](Index i, Index j) { return random_entry(i, j); });
+  matrix_.fill([&](Index i, Index j) {
+    return probe_[i] * probe_[j] * static_cast<double>(std::min(i, j) + 1);
+  });
 }
 
 // Neither the pivots nor Q are needed, so the checks hold whatever their format: L U v is A v in
@@ -107,7 +104,7 @@ void Problem::check() const {
   if (routine_ == "potrf") {
     // The limit allows for the condition number, which is about 1e8 at an order of 8,000.
     return for_each_entry(matrix_, [&](Index row, Index column, double entry) {
-      require(row < column || std::abs(entry - factor_entry(row)) < 1e-6, routine_);
+      require(row < column || std::abs(entry - probe_[row]) < 1e-6, routine_);
     });
   }
   const double limit = 1e-10 * length(product_);

@@ -25,7 +25,7 @@ class Problem {
 
   std::string routine_;
   TiledMatrix<double>& matrix_;
-  std::vector<double> probe_;
+  std::vector<double> probe_;    ///< For potrf, the first column of the factor.
   std::vector<double> product_;  ///< Of the original and the probe.
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <tuple>
 
 namespace furl::bench {
 
@@ -20,18 +19,18 @@ std::vector<Index> tiles_for(Index n) {
 
 Tuning best_tuning(Index n, const std::vector<Index>& tiles, const std::vector<int>& variants,
                    const std::function<double(Index order, Tuning tuning)>& seconds) {
-  std::map<std::tuple<Index, Index, int>, double> known;
-  const auto time = [&](Index order, Index tile, int variant) {
-    const auto [entry, is_new] = known.try_emplace({order, tile, variant});
+  const Index order = n > 4000 ? n / 2 : n;
+  std::map<std::pair<Index, int>, double> known;
+  const auto time = [&](Index tile, int variant) {
+    const auto [entry, is_new] = known.try_emplace({tile, variant});
     if (is_new) entry->second = seconds(order, {tile, variant});
     return entry->second;
   };
-  const Index order = n > 4000 ? n / 2 : n;
   const int variant = *std::ranges::min_element(
-      variants, {}, [&](int each) { return time(order, tiles[tiles.size() / 2], each); });
-  auto tile =
-      std::ranges::min_element(tiles, {}, [&](Index each) { return time(order, each, variant); });
-  while (tile + 1 != tiles.end() && time(n, tile[1], variant) < time(n, *tile, variant)) ++tile;
+      variants, {}, [&](int each) { return time(tiles[tiles.size() / 2], each); });
+  auto tile = std::ranges::min_element(tiles, {}, [&](Index each) { return time(each, variant); });
+  if (order < n && tile + 1 != tiles.end() && time(tile[1], variant) < 1.05 * time(*tile, variant))
+    ++tile;
   return {*tile, variant};
 }
 

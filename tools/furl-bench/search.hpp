@@ -17,7 +17,7 @@ struct Tuning {
 std::vector<Index> tiles_for(Index n);
 
 /// Chooses the variant with the middle tile, and then the tile. A large order is halved for this,
-/// which favours small tiles, so the next larger ones then challenge the winner at the full order.
+/// which favours small tiles, so the next larger one then wins if it is less than 5% behind.
 /// `seconds(order, tuning)` is asked nothing twice, and nothing if there is no choice.
 Tuning best_tuning(Index n, const std::vector<Index>& tiles, const std::vector<int>& variants,
                    const std::function<double(Index order, Tuning tuning)>& seconds);

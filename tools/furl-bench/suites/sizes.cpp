@@ -54,8 +54,7 @@ void measure_memory_beside_matrix(const Plan& plan, int ranks) {
   Group group{
       fmt::format("memory beyond a matrix of {}, {}", n, ranks > 1 ? "2 ranks" : "1 process"), "%"};
   for (const std::string routine : {"potrf", "getrf", "geqrf", "geqrf-panels"}) {
-    const Figures run =
-        measure(fmt::format("{} furl-factor {} {} 0 0", plan.probe(ranks), routine, n));
+    const Figures run = recall_or_measure(Solvers(plan, routine, n).furl(ranks).command);
     group.rows.push_back(single(fmt::format("{}, tile {}", routine, run.at("tile")),
                                 run.at("extra_bytes") / percent));
     if (routine == "geqrf") {

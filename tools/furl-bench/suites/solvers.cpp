@@ -18,7 +18,7 @@ double Solvers::flops(Index order) const {
 // The same for all. Where one run takes most of a second, warming up no longer shows.
 int Solvers::repeats(Index order) const {
   if (plan_.is_quick) return 2;
-  return order > 3500 ? 1 : static_cast<int>(std::clamp(1.5e10 / flops(order), 3.0, 60.0));
+  return order > 3500 ? 1 : static_cast<int>(std::clamp(1e10 / flops(order), 3.0, 25.0));
 }
 
 std::string Solvers::arguments(Index order, Index tile, int grid_rows) const {
