@@ -91,6 +91,7 @@ void choose(const std::optional<Kernels<T>>& kernels) {
   choice<T>() = kernels;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define FURL_INSTANTIATE(T)                                                    \
   template std::span<const Variant<T>> variants();                             \
   template Kernels<T> with_default_blocks(const Variant<T>&);                  \
@@ -98,6 +99,7 @@ void choose(const std::optional<Kernels<T>>& kernels) {
   template std::optional<Kernels<T>> kernels_for(const tuning::KernelChoice&); \
   template const std::optional<Kernels<T>>& chosen();                          \
   template void choose(const std::optional<Kernels<T>>&);
+// NOLINTEND(bugprone-macro-parentheses)
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 
 }  // namespace furl::la::packed
