@@ -122,10 +122,10 @@ class Product {
     const Index periods = patch.depth / fetch_period;
     Index left = periods;
     // The result comes from memory. Many lines at once would stall the loads of the factors.
-    const T* column = patch.c;
+    const T* column = patch.wanted;
     if (periods >= columns * lines) {
 #pragma GCC unroll 1
-      for (Index j = 0; j < columns; ++j, column += patch.c_ld, left -= lines) {
+      for (Index j = 0; j < columns; ++j, column += patch.wanted_ld, left -= lines) {
         __builtin_prefetch(column + Height * V::lanes - 1);
 #pragma GCC unroll 1
         for (Index line = 0; line < lines; ++line) {
@@ -135,7 +135,7 @@ class Product {
       }
     } else {
 #pragma GCC unroll 1
-      for (Index j = 0; j < columns && left > 0; ++j, column += patch.c_ld, --left) {
+      for (Index j = 0; j < columns && left > 0; ++j, column += patch.wanted_ld, --left) {
         fetch_vectors(column);
         add_period(at, sums);
       }

@@ -95,7 +95,7 @@ class BlockProduct {
       if (hints_.c == Part::lower && row + height <= column) continue;
       if (hints_.c == Part::upper && row >= column + width) break;
       set_factors(row, a, b);
-      aim_at_next_column(done++, column, next_b);
+      aim_at_next_column(done++, next_b);
       run_patch(row, column, std::min(height, end - row));
       patch_.next_a.from += periods_ * patch_.next_a.step_bytes;
     }
@@ -124,7 +124,7 @@ class BlockProduct {
   }
 
   // The first patches of a column fetch the second factor of the next.
-  void aim_at_next_column(Index patches_done, Index column, const T* next) {
+  void aim_at_next_column(Index patches_done, const T* next) {
     constexpr Index line = line_bytes / sizeof(T);
     const Index width = variant_.patch_columns;
     const Index fetched = patches_done * periods_;
@@ -132,10 +132,7 @@ class BlockProduct {
       patch_.next_b = {reinterpret_cast<const char*>(is_left ? from + offset : patch_.b),
                        is_left ? step * Index{sizeof(T)} : 0};
     };
-    if (const Tile<const T>& tile = hints_.next_tile; tile) {
-      const Index j = patches_done;
-      aim(j < patch_.b_columns, tile.data, (column + j) * tile.ld, fetch_period);
-    } else if (b_.is_in_bands) {
+    if (b_.is_in_bands) {
       aim(fetched < block_.depth, next, fetched * b_.step, b_.step);
     } else if (b_.step == block_.depth) {
       aim(fetched * line < width * b_.step, next, fetched * line, line);
@@ -148,6 +145,9 @@ class BlockProduct {
     const bool is_full = rows == variant_.band_rows;
     const auto multiply = is_full ? whole_patch_ : variant_.product(factors_, rows);
     const Index columns = patch_.b_columns;
+    const Tile<const T> wanted = row < hints_.next_tile.rows ? hints_.next_tile : c_;
+    patch_.wanted = &wanted(row, column);
+    patch_.wanted_ld = wanted.ld;
     const bool is_cut = hints_.c == Part::lower   ? row < column + columns - 1
                         : hints_.c == Part::upper ? row + rows - 1 > column
                                                   : false;

@@ -41,7 +41,7 @@ struct Hints {
   Part a = Part::all;         ///< The rest of the first factor is zeros.
   Part c = Part::all;         ///< The rest of the result is neither read nor written.
   const T* next_a = nullptr;  ///< The bands of the next product.
-  /// With the result's columns and the depth's rows. It is fetched in place of the second factor.
+  /// Fetched in place of the result, if that is cached. It has as many columns.
   Tile<const T> next_tile{};
 };
 

@@ -65,12 +65,15 @@ class BandSolver {
   }
 
   /// Subtracts what the finished columns contribute to the patch that begins at `column`.
-  void update(Index column) {
+  /// Meanwhile it fetches the same columns of `wanted`.
+  void update(Index column, Tile<const T> wanted) {
     const Index known = m_.is_lower ? 0 : column + count(column);
     patch_.depth = m_.is_lower ? column : y_.columns - known;
     patch_.a = &y_(0, known);
     patch_.b = m_.bands.at(column, known);
     patch_.c = &y_(0, column);
+    patch_.wanted = &wanted(0, column);
+    patch_.wanted_ld = wanted.ld;
     if (patch_.depth > 0) multiply_(patch_);
   }
 
@@ -105,14 +108,14 @@ Triangle<T> ready_to_solve(const Kernels<T>& kernels, Side side, Uplo uplo, Op o
 }
 
 template <Scalar T>
-void solve_band(const Kernels<T>& kernels, const Triangle<T>& m, Tile<T> y) {
+void solve_band(const Kernels<T>& kernels, const Triangle<T>& m, Tile<T> y, Tile<const T> next) {
   const Index width = kernels->patch_columns;
   const Index patches = parts_of(y.columns, width);
   Triangle<T>::pad({y.data, y.rows, patches * width, y.ld}, y.columns);
   BandSolver<T> solver(kernels, m, false, y);
   for (Index step = 0; step < patches; ++step) {
     const Index column = (m.is_lower ? step : patches - 1 - step) * width;
-    solver.update(column);
+    solver.update(column, next);
     solver.substitute(column, m.bands.at(column, column));
   }
 }
@@ -147,7 +150,7 @@ bool factor_band(const Kernels<T>& kernels, const Triangle<T>& l, Index row, Til
   for (Index column = 0; column < end; column += kernels->patch_columns) {
     const Index count = solver.count(column);
     const Tile<T> corner = block(corners, 0, column, count, count);
-    solver.update(column);
+    solver.update(column, y);
     if (column >= row && !factor_corner<T>(block(y, column - row, column, count, count), corner)) {
       return false;
     }
@@ -184,17 +187,18 @@ void trsm(const Kernels<T>& kernels, Side side, Uplo uplo, Op op, Diag diag, Con
   const Op stored = is_left ? Op::transpose : Op::none;
   const Index all_rows = is_left ? b.columns : b.rows;
   const Index columns = rounded_up(a.rows, kernels->patch_columns);
-  const Index height =
-      even_part(all_rows, kernels.block_bytes / 4 / Index{sizeof(T)} / columns, kernels->band_rows);
+  const Index height = kernels->band_rows;
   const Bands<T> room = bands_of_this_thread(kernels, height, columns);
   for (Index row = 0; row < all_rows; row += height) {
     const Bands<T> y = room.block(0, 0, std::min(height, all_rows - row), a.rows);
     const Tile<T> part = block_of(stored, b, row, 0, y.rows, y.columns);
+    // On the left, the next band's entries are in one piece, or nearly so.
+    const Tile<T> next = row + height >= all_rows ? y.band(0)
+                         : is_left ? Tile<T>{&b(0, row + height), height, a.rows, height}
+                                   : block(b, row + height, 0, height, a.rows);
     pack(kernels, stored, part, y);
     if (op == Op::adjoint) conjugate_all(y);
-    for (Index first = 0; first < y.rows; first += y.band_rows) {
-      solve_band(kernels, *m, y.band(first));
-    }
+    solve_band<T>(kernels, *m, y.band(0), next);
     if (op == Op::adjoint) conjugate_all(y);
     unpack(kernels, stored, y, part);
   }

@@ -40,6 +40,8 @@ struct Patch {
   T beta;
   T* c;
   Index c_ld;
+  const T* wanted;  ///< A block as large as `c`, which is fetched in passing. Usually it is `c`.
+  Index wanted_ld;
   Fetch next_a;
   Fetch next_b;
 };
