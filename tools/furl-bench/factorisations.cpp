@@ -13,6 +13,7 @@
 #include <furl/la/lu.hpp>
 #include <furl/la/mixed.hpp>
 #include <furl/la/qr.hpp>
+#include <furl/la/tuning.hpp>
 
 #include "probes.hpp"
 #include "problem.hpp"
@@ -20,20 +21,16 @@
 namespace furl::bench {
 namespace {
 
-// furl-la's rule.
-Index default_tile(const Context& context, const std::string& routine, Index n) {
-  const int ranks = context.ranks();
-  const bool is_lu = routine == "getrf" || routine.starts_with("gesv");
-  const double factor = routine.starts_with("geqrf") && ranks == 1 ? 6
-                        : is_lu && ranks > 1                       ? 3
-                                                                   : 5.1;
-  const double ideal =
-      factor * std::sqrt(static_cast<double>(n) / std::sqrt(ranks * context.threads()));
-  return std::clamp<Index>(std::llround(ideal / 32) * 32, 64, 512);
+la::Family family_of(const std::string& routine) {
+  if (routine == "potrf") return la::Family::cholesky;
+  if (routine == "gesv_mixed") return la::Family::mixed;
+  return routine.starts_with("geqrf") ? la::Family::qr : la::Family::lu;
 }
 
-MatrixSpec spec_of(const Context& context, Trial trial) {
-  if (trial.tile == 0) trial.tile = default_tile(context, trial.routine, trial.n);
+MatrixSpec spec_of(Context& context, Trial trial) {
+  if (trial.tile == 0) {
+    trial.tile = la::default_tile<double>(context, family_of(trial.routine), trial.n);
+  }
   return trial.spec();
 }
 

@@ -9,7 +9,7 @@ template <Scalar T>
 std::vector<Variant<T>> avx512_variants() {
   const std::string isa = "avx512";
   return {generate<T, Design{3, 8, 4, 0}>(isa), generate<T, Design{3, 8, 4, 4}>(isa),
-          generate<T, Design{3, 8, 2, 0}>(isa), generate<T, Design{3, 8, 1, 0}>(isa),
+          generate<T, Design{3, 8, 2, 0}>(isa), generate<T, Design{2, 8, 4, 0}>(isa),
           generate<T, Design{3, 6, 4, 0}>(isa)};
 }
 
