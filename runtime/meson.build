@@ -65,6 +65,7 @@ runtime_sources = files(
   'device/router.cpp',
   'device/transfers.cpp',
   'sched/policy.cpp',
+  'sched/ready_queue.cpp',
   'sched/shared_queue.cpp',
   'sched/work_stealing.cpp',
 )

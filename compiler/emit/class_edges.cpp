@@ -173,14 +173,16 @@ void ClassWriter::write_reach() {
   write_expects();
   const bool is_c = program_.is_c;
   open_function(
-      out_.format("void {}($rt::Worker& $worker, {}& $sender, int $flow, "
-                  "$rt::Handle& $data, bool $last_use, ",
-                  part("reach"), out_.format(is_c ? "furl::compat::Sender" : "const $rt::Sender")),
+      out_.format("[[gnu::always_inline]] void {}($rt::Worker& $worker, {}& $sender, int $flow, "
+                  "{}, bool $last_use, ",
+                  part("reach"), out_.format(is_c ? "furl::compat::Sender" : "const $rt::Sender"),
+                  out_.format(is_c ? "$rt::Handle& $data" : "$rt::Shares& $shares")),
       true);
   const std::string key = key_names();
   out_.line("$worker.visit();");
   out_.line("if (!{}({})) return;", part("exists"), key);
-  out_.line("if (!{}.stays_here({}({}), $data)) return;", names_.own(is_c ? "sender" : "worker"),
+  out_.line(is_c ? "if (!$sender.stays_here({}({}), $data)) return;"
+                 : "if (!$worker.stays_here({}({}), $shares.own())) return;",
             part("rank"), key);
   out_.line("const $rt::Key<{}> $key{{{}}};", class_.parameters.size(), key);
   out_.line("if (!{}($sender, $flow, {})) $worker.refuse_arrival({}, $key.data(), $flow);",
@@ -188,13 +190,16 @@ void ClassWriter::write_reach() {
   const bool is_gather = std::ranges::any_of(class_.flows, [](const Flow& flow) {
     return std::ranges::any_of(flow.dependencies, needs_loop_to_count);
   });
-  const std::string data = is_c ? out_.format("$sender.pass($data, $last_use, {})", input_shapes())
-                                : out_.format("$data.pass($last_use)");
+  const std::size_t carriers = data_flows().size();
+  std::string data = out_.format("$shares.pass($last_use)");
+  if (carriers < flows_.size())
+    data = out_.format("$flow < {} ? {} : $rt::Handle()", carriers, data);
+  if (is_c) data = out_.format("$sender.pass($data, $last_use, {})", input_shapes());
   const std::string arrival =
-      is_gather
-          ? out_.format("$worker.arrive_at_gather({}, $key.data(), $flow, {})", part("class"), data)
-          : out_.format("$worker.arrive({}, $key, $flow, {}, {}({}))", part("class"), data,
-                        part("awaited"), key);
+      is_gather ? out_.format("$worker.arrive_at_gather<{}, {}>({}, $key, $flow, {})", carriers,
+                              flows_.size(), part("class"), data)
+                : out_.format("$worker.arrive<{}>({}, $key, $flow, {}, {}({}))", carriers,
+                              part("class"), data, part("awaited"), key);
   if (class_.priority) {
     out_.line("$rt::Task* const $ready = {};", arrival);
     out_.line("if ($ready != nullptr) $ready->priority += {}({});", part("priority"), key);
@@ -211,8 +216,9 @@ void ClassWriter::write_reach_call(const Dependency& output, const Endpoint& tar
       peer.flows[target.target_flow].access != Access::control) {
     out_.line("if (!$worker.is_receiving()) $sender.shapes = {};", shapes(output));
   }
-  out_.line("{}($worker, $sender, {}, $data, {}, {});", names_.part(peer.name.text, "reach"),
-            flow_constant(names_, peer, peer.flows[target.target_flow]), last_use, arguments);
+  out_.line("{}($worker, $sender, {}, {}, {}, {});", names_.part(peer.name.text, "reach"),
+            flow_constant(names_, peer, peer.flows[target.target_flow]),
+            names_.own(program_.is_c ? "data" : "shares"), last_use, arguments);
 }
 
 // The task's own rank visits the whole range, to learn which ranks need the data. Those ranks
@@ -285,6 +291,7 @@ void ClassWriter::write_outputs(const Outputs& outputs) {
   out_.line(program_.is_c ? "furl::compat::Sender $sender({{{}, {}, $key.data()}}, $run, $worker);"
                           : "const $rt::Sender $sender{{{}, {}, $key.data()}};",
             part("class"), flow_constant(names_, class_, flow));
+  if (!program_.is_c) out_.line("$rt::Shares $shares($data);");
   const auto is_later = [&](const Outputs& other) {
     return other.flow == &flow && &other > &outputs;
   };

@@ -34,6 +34,7 @@ Transport::Transport(MPI_Comm comm) : comm_(comm) {
 }
 
 void Transport::close() {
+  reopen_mailboxes();
   for (Mailbox& mailbox : mailboxes_) {
     MPI_Cancel(&mailbox.request);
     MPI_Wait(&mailbox.request, MPI_STATUS_IGNORE);
@@ -120,7 +121,16 @@ bool Transport::complete_transfers() {
   return true;
 }
 
+void Transport::reopen_mailboxes() {
+  for (; emptied_mailboxes_ > 0; --emptied_mailboxes_) {
+    const std::size_t oldest = next_mailbox_ + mailboxes_.size() - emptied_mailboxes_;
+    check(MPI_Start(&mailboxes_[oldest % mailboxes_.size()].request), "MPI_Start");
+  }
+}
+
+// A lone message's mailbox stays shut until the next poll, so that its task need not wait for that.
 bool Transport::poll(const Handler& handle) {
+  reopen_mailboxes();
   bool any = complete_transfers();
   for (int i = 0; i < messages_per_poll; ++i) {
     Mailbox& mailbox = mailboxes_[next_mailbox_];
@@ -131,8 +141,8 @@ bool Transport::poll(const Handler& handle) {
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
     handle(status.MPI_SOURCE, std::span(mailbox.bytes).first(size));
-    check(MPI_Start(&mailbox.request), "MPI_Start");
     next_mailbox_ = (next_mailbox_ + 1) % mailboxes_.size();
+    if (++emptied_mailboxes_ > 1) reopen_mailboxes();
     any = true;
   }
   return any;

@@ -63,12 +63,14 @@ class Transport {
   template <typename Start>
   void in_pieces(std::size_t size_bytes, Done done, Start start);
   bool complete_transfers();
+  void reopen_mailboxes();
 
   MPI_Comm comm_;
   int rank_ = 0;
   int ranks_ = 0;
   std::array<Mailbox, 4> mailboxes_;  ///< Posted, and so filled, in turn.
   std::size_t next_mailbox_ = 0;
+  std::size_t emptied_mailboxes_ = 0;  ///< Just before the next, and not yet posted again.
   std::vector<MPI_Request> requests_;
   std::vector<Transfer> transfers_;  ///< Beside their requests.
   std::vector<int> completed_;

@@ -187,6 +187,7 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   {
     const std::lock_guard lock(lock_);
     running_.push_back(pool.get());
+    running_count_.store(running_.size(), std::memory_order_relaxed);
     if (is_given_up(pool->lane)) pool->give_up();
   }
   offer_startup(*pool, true);
@@ -202,10 +203,24 @@ void Engine::start_nested(Pool& pool) {
 void Engine::retire(Pool& pool, const Statistics& statistics) {
   const std::lock_guard lock(lock_);
   std::erase(running_, &pool);
+  running_count_.store(running_.size(), std::memory_order_relaxed);
   statistics_.tasks += statistics.tasks;
   statistics_.nested_tasks += statistics.nested_tasks;
   statistics_.hidden_copies += statistics.hidden_copies;
   statistics_.points_visited += statistics.points_visited;
+}
+
+void Engine::announce_end(std::atomic<bool>& finished) {
+  {
+    const std::lock_guard lock(lock_);
+    finished.store(true, std::memory_order_release);
+  }
+  pool_ended_.notify_all();
+}
+
+void Engine::wait_for_end(const std::atomic<bool>& finished) {
+  std::unique_lock lock(lock_);
+  pool_ended_.wait(lock, [&] { return finished.load(std::memory_order_acquire); });
 }
 
 void Engine::count_sent(Index tiles, Index bytes) {
@@ -220,6 +235,7 @@ void Engine::queue_startup(Pool& pool) {
 }
 
 void Engine::offer_startup(Pool& pool, bool is_new) {
+  const bool is_for_all = is_new && pool.nest == nullptr && pool.expected >= threads();
   {
     const std::lock_guard lock(lock_);
     starting_.insert(is_new ? starting_.begin() + new_pools_.fetch_add(1, std::memory_order_relaxed)
@@ -227,7 +243,7 @@ void Engine::offer_startup(Pool& pool, bool is_new) {
                      &pool);
     starting_count_.store(starting_.size(), std::memory_order_relaxed);
   }
-  notifier_.work_added();
+  is_for_all ? notifier_.much_work_added() : notifier_.work_added();
 }
 
 Pool* Engine::take_startup() {

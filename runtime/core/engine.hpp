@@ -22,6 +22,7 @@
 #include "core/network.hpp"
 #include "core/notifier.hpp"
 #include "core/placement.hpp"
+#include "core/steal_throttle.hpp"
 #include "sched/policy.hpp"
 
 namespace furl::core {
@@ -47,6 +48,7 @@ class Engine {
   FrameDepot& depot() { return depot_; }
   detail::WaitingTable& table() { return table_; }
   Notifier& notifier() { return notifier_; }
+  StealThrottle::Race& race() { return race_; }
   /// For the one thread at a time that drives the network.
   [[nodiscard]] Worker& guest() const { return *guest_; }
   [[nodiscard]] bool is_stopping() const { return stopping_.load(std::memory_order_acquire); }
@@ -55,6 +57,13 @@ class Engine {
   void start_nested(Pool& pool);
   /// Forgets a pool that has ended, and adds up what it did.
   void retire(Pool& pool, const Statistics& statistics);
+  [[nodiscard]] bool has_running_pool() const {
+    return running_count_.load(std::memory_order_relaxed) > 0;
+  }
+  /// Sets a pool's flag and wakes its waiter. The signal is ours and not the pool's, so that it can
+  /// be given after the lock is dropped: by then the waiter may have destroyed the pool.
+  void announce_end(std::atomic<bool>& finished);
+  void wait_for_end(const std::atomic<bool>& finished);
   void count_sent(Index tiles, Index bytes);
 
   /// Offers the pool's next chunk of start-up tasks to the workers.
@@ -109,6 +118,7 @@ class Engine {
   FrameDepot depot_;
   detail::WaitingTable table_;
   Notifier notifier_;
+  StealThrottle::Race race_;
   std::unique_ptr<Worker> guest_;
   std::unique_ptr<Checker> checker_;  ///< Null unless graphs are to be checked.
   bool has_left_ = false;
@@ -117,11 +127,13 @@ class Engine {
   // workers the lock when there is nothing to take. Relaxed: the notifier's fences order them.
   mutable std::mutex lock_;
   std::vector<Pool*> running_;
+  std::atomic<std::size_t> running_count_{0};
   std::deque<Pool*> starting_;
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
   std::map<Lane, OpenLane> lanes_;  ///< All but the main one.
   std::condition_variable lane_closed_;
+  std::condition_variable pool_ended_;
 
   // Read after every task, so away from what is written for every chunk.
   alignas(detail::cache_line_bytes) std::atomic<int> new_pools_{0};  ///< The first in starting_.

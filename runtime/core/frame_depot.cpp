@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "data/allocation.hpp"
+
 namespace furl {
 
 using detail::cache_line_bytes;
@@ -10,10 +12,24 @@ using detail::Task;
 
 namespace {
 constexpr std::align_val_t line_aligned{cache_line_bytes};
-}
+// After the first, slabs can have huge pages: the frames of a wide graph would overflow the TLB.
+constexpr std::size_t first_slab_bytes = 1 << 20;
+constexpr std::size_t later_slab_bytes = 4 << 20;
+static_assert(FrameCache::sizes * cache_line_bytes * FrameCache::batch <= first_slab_bytes);
+}  // namespace
 
 core::FrameDepot::~FrameDepot() {
-  for (void* const slab : slabs_) ::operator delete(slab, line_aligned);
+  for (const std::span<std::byte> slab : slabs_) detail::unmap_pages(slab.data(), slab.size());
+}
+
+std::byte* core::FrameDepot::carve(std::size_t size_bytes) {
+  if (unused_.size() < size_bytes) {
+    const std::size_t slab_bytes = slabs_.empty() ? first_slab_bytes : later_slab_bytes;
+    std::byte* const pages = detail::map_pages(slab_bytes);
+    if (pages == nullptr) throw std::bad_alloc();
+    unused_ = slabs_.emplace_back(pages, slab_bytes);
+  }
+  return std::exchange(unused_, unused_.subspan(size_bytes)).data();
 }
 
 Task* core::FrameDepot::take(std::size_t lines) {
@@ -24,11 +40,10 @@ Task* core::FrameDepot::take(std::size_t lines) {
     return batch;
   }
   const std::size_t frame_bytes = lines * cache_line_bytes;
-  void*& slab = slabs_.emplace_back();
-  slab = ::operator new(frame_bytes* FrameCache::batch, line_aligned);
+  std::byte* const memory = carve(frame_bytes * FrameCache::batch);
   Task* first = nullptr;
   for (std::size_t i = FrameCache::batch; i-- > 0;) {
-    first = new (static_cast<std::byte*>(slab) + i * frame_bytes) Task{nullptr, first, 0, 0};
+    first = new (memory + i * frame_bytes) Task{nullptr, first, 0, 0};
   }
   return first;
 }

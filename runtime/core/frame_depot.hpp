@@ -3,6 +3,7 @@
 
 #include <array>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include <furl/detail/frame_cache.hpp>
@@ -21,9 +22,12 @@ class FrameDepot {
   void give(detail::Task* batch, std::size_t lines);
 
  private:
+  std::byte* carve(std::size_t size_bytes);
+
   std::mutex lock_;
   std::array<std::vector<detail::Task*>, detail::FrameCache::sizes> batches_;
-  std::vector<void*> slabs_;
+  std::vector<std::span<std::byte>> slabs_;
+  std::span<std::byte> unused_;  ///< Of the last slab.
 };
 
 }  // namespace furl::core

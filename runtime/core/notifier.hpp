@@ -55,22 +55,37 @@ class Notifier {
     if (searching_.load(std::memory_order_relaxed) != 0) return;
     // A wake takes tens of microseconds, in which each small task would pay for another.
     if (wake_under_way_.load(std::memory_order_relaxed)) return;
-    wake(false);
+    wake_one();
   }
 
-  void wake_all() { wake(true); }
+  /// For work that is about to spread to all, who would otherwise wake each other in turn.
+  void much_work_added() {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (parked_.load(std::memory_order_relaxed) != 0) wake_all();
+  }
+
+  void wake_all() {
+    std::unique_lock lock(lock_);
+    if (!announce_wake()) return;
+    lock.unlock();  // A worker may take our core at once, and would find the lock taken.
+    woken_.notify_all();
+  }
 
  private:
   // Under the lock throughout, or a worker that parks just now could take the signal and sleep on.
-  void wake(bool all) {
+  void wake_one() {
     const std::lock_guard lock(lock_);
-    wakes_.fetch_add(1, std::memory_order_release);
-    if (sleeping_ == 0) return;
-    wake_under_way_.store(true, std::memory_order_relaxed);
-    all ? woken_.notify_all() : woken_.notify_one();
+    if (announce_wake()) woken_.notify_one();
   }
 
-  // Read for every push, and written only around a sleep.
+  // Needs the lock. False if nobody sleeps.
+  bool announce_wake() {
+    wakes_.fetch_add(1, std::memory_order_release);
+    if (sleeping_ > 0) wake_under_way_.store(true, std::memory_order_relaxed);
+    return sleeping_ > 0;
+  }
+
+  // Read for many a push, and written only around a sleep.
   alignas(detail::cache_line_bytes) std::atomic<int> parked_{0};
   std::atomic<bool> wake_under_way_{false};
   alignas(detail::cache_line_bytes) std::atomic<int> searching_{0};

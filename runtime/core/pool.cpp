@@ -77,6 +77,7 @@ void Pool::prepare_classes() {
     const detail::ClassInfo& info = graph.info->classes[i];
     classes[i].info = &info;
     classes[i].pool = this;
+    classes[i].frame_lines = detail::frame_lines(info.parameters, info.flows.size());
     if (!is_open_ended()) expected += info.count(graph.object.get(), startup_scan_);
     startups_.push_back(info.start(graph.object.get(), startup_scan_));
     if (info.has_priority) startup_chunk_ = prioritised_chunk;
@@ -99,10 +100,13 @@ Pool::~Pool() {
 }
 
 void Pool::add(const Tally& tally) {
-  frames_.fetch_add(tally.frames, std::memory_order_relaxed);
-  tasks_.fetch_add(tally.tasks, std::memory_order_release);
-  hidden_copies_.fetch_add(tally.hidden_copies, std::memory_order_relaxed);
-  points_visited_.fetch_add(tally.points_visited, std::memory_order_relaxed);
+  const auto add_to = [](std::atomic<Index>& total, Index amount, std::memory_order order) {
+    if (amount != 0) total.fetch_add(amount, order);
+  };
+  add_to(frames_, tally.frames, std::memory_order_relaxed);
+  add_to(tasks_, tally.tasks, std::memory_order_release);
+  add_to(hidden_copies_, tally.hidden_copies, std::memory_order_relaxed);
+  add_to(points_visited_, tally.points_visited, std::memory_order_relaxed);
 }
 
 void Pool::reach_resident(detail::Element& element, detail::Intent intent) {
@@ -233,16 +237,14 @@ void Pool::finish(Worker& worker, std::optional<std::string> error) {
                         .hidden_copies = hidden_copies_.load(std::memory_order_relaxed),
                         .points_visited = points_visited_.load(std::memory_order_relaxed) +
                                           startup_scan_.take_visited()});
-  const std::lock_guard lock(lock_);
   error_ = std::move(error);
-  finished_.store(true, std::memory_order_release);
-  finishing_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
+  if (nest != nullptr) return finished_.store(true, std::memory_order_release);  // Nobody waits.
+  engine.announce_end(finished_);
 }
 
 void Pool::wait() {
   if (link != nullptr) engine.network().attend(*this);
-  std::unique_lock lock(lock_);
-  finishing_.wait(lock, [&] { return is_finished(); });
+  engine.wait_for_end(finished_);
 }
 
 void Pool::throw_if_failed() const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -165,6 +164,8 @@ class Pool {
   std::atomic<bool> stops_all_{false};
   std::once_flag first_resident_;
   std::atomic<bool> has_residents_{false};
+  std::optional<std::string> error_;  ///< Written before `finished_`, and read after it.
+  std::atomic<bool> finished_{false};
 
   alignas(detail::cache_line_bytes) std::atomic<Index> activity_{0};
   // Relaxed, but for tasks_done(): activity orders them for whoever needs them exact.
@@ -185,9 +186,6 @@ class Pool {
   std::atomic<bool> failed_{false};
   Failure failure_;
   std::exception_ptr cause_;
-  std::optional<std::string> error_;
-  std::atomic<bool> finished_{false};
-  std::condition_variable finishing_;
 };
 
 }  // namespace furl::core

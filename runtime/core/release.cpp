@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include <furl/detail/worker.hpp>
 #include <furl/error.hpp>
@@ -13,6 +12,8 @@
 
 namespace furl::detail {
 namespace {
+
+constexpr const char* not_named = "does not name it as an input";
 
 [[noreturn]] void refuse(const TaskClass& type, const Index* key, int flow, const char* problem) {
   const FlowInfo& info = type.info->flows[flow];
@@ -41,22 +42,17 @@ Worker::Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table
     : Scan(rank), frames_(depot), table_(&table), is_destination_(ranks) {}
 
 void Worker::refuse_arrival(int task_class, const Index* key, int flow) const {
-  refuse(classes_[task_class], key, flow, "does not name it as an input");
+  refuse(classes_[task_class], key, flow, not_named);
 }
 
 void Worker::refuse_surplus(const TaskClass& type, const Index* key, int flow) {
   refuse(type, key, flow, "already has its input");
 }
 
-Task* Worker::arrive_at_gather(int task_class, const Index* key, int flow, Handle data) {
-  TaskClass& type = classes_[task_class];
-  const auto count_inputs = [&] {
-    const Index inputs = core::count_inputs(type, key);
-    if (inputs == 0) refuse_arrival(task_class, key, flow);
-    return inputs;
-  };
-  return meet(type, key, type.info->parameters, type.info->flows.size(), flow, data,
-              std::numeric_limits<Index>::max(), count_inputs);
+Index Worker::count_gathered(const TaskClass& type, const Index* key, int flow) {
+  const Index inputs = core::count_inputs(type, key);
+  if (inputs == 0) refuse(type, key, flow, not_named);
+  return inputs;
 }
 
 void Worker::reach_resident(Element& element, Intent intent) {

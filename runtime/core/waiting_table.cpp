@@ -10,7 +10,7 @@ WaitingTable::WaitingTable(int workers)
       shard_shift_(64 - std::countr_zero(shards_.size())) {}
 
 void WaitingTable::Shard::grow() {
-  std::vector<Task*> larger(buckets_.size() * 4);
+  std::vector<Task*> larger(buckets_.size() * 2);
   for (Task* task : buckets_) {
     while (task != nullptr) {
       Task*& bucket = larger[static_cast<std::uint64_t>(task->priority) & (larger.size() - 1)];
@@ -18,6 +18,8 @@ void WaitingTable::Shard::grow() {
       bucket = std::exchange(task, rest);
     }
   }
+  room_ += static_cast<Index>((larger.size() - buckets_.size()) / buckets_per_task);
+  mask_ = larger.size() - 1;
   buckets_ = std::move(larger);
 }
 

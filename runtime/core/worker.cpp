@@ -27,8 +27,7 @@ Worker::Worker(Engine& engine, int index)
 
 void Worker::adopt_this_thread() { worker_of_this_thread = this; }
 
-void Worker::enter(Pool& pool) {
-  if (&pool == pool_) return;
+void Worker::switch_to(Pool& pool) {
   leave();
   pool_ = &pool;
   classes_ = pool.classes.data();
@@ -40,10 +39,12 @@ void Worker::enter(Pool& pool) {
 }
 
 void Worker::report() {
+  const Index visited = take_visited();
+  steps_ += done_ + visited;
   pool_->add({.frames = std::exchange(made_, 0),
               .tasks = std::exchange(done_, 0),
               .hidden_copies = std::exchange(hidden_copies, 0),
-              .points_visited = take_visited()});
+              .points_visited = visited});
   // An edge that is sent twice runs its successors twice, and that may never end.
   if (pool_->tasks_done() > pool_->expected && !pool_->is_open_ended()) {
     pool_->fail({Failure::Kind::tasks_missing,
@@ -79,8 +80,8 @@ Task* Worker::publish(bool is_free) {
     if (count == 0) return nullptr;
   }
   pool_->count_queued(count);
-  Task* const next = engine_.policy().push(index_, std::exchange(ready_, {}), is_free);
-  if (count > 1 || next == nullptr) engine_.notifier().work_added();
+  const auto [next, is_news] = engine_.policy().push(index_, std::exchange(ready_, {}), is_free);
+  if (is_news) engine_.notifier().work_added();
   return next;
 }
 
@@ -141,10 +142,9 @@ void Worker::requeue(Pool& pool, detail::TaskList tasks) {
 }
 
 void Worker::discard(Task* task) {
-  const detail::ClassInfo& info = *task->type->info;
   leave_host(*task);
   for (detail::Handle& slot : task->slots()) slot.reset();
-  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
+  frames_.give(task, task->type->frame_lines);
 }
 
 }  // namespace furl::core

@@ -26,7 +26,15 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
 
   void add_startup_task(detail::TaskClass& type, const Index* key, Index priority) {
     const detail::ClassInfo& info = *type.info;
-    make_ready(make_task(type, key, info.parameters, info.flows.size()))->priority += priority;
+    detail::Task* const task = frames_.take(type.frame_lines);
+    task->type = &type;
+    for (int i = 0; i < info.parameters; ++i) task->key()[i] = key[i];
+    task->missing = 0;
+    for (std::size_t i = 0; i < info.flows.size(); ++i) {
+      new (task->data(info.parameters) + i) detail::Handle();
+    }
+    ++made_;
+    make_ready(task)->priority += priority;
   }
 
   void add_ready_task(detail::Task* task) {
@@ -39,6 +47,9 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   [[nodiscard]] detail::Task* running() const { return running_; }
 
   [[nodiscard]] int index() const { return index_; }
+
+  /// The tasks and edges that it has dealt with in its life.
+  [[nodiscard]] Index steps() const { return steps_ + done_ + visited(); }
 
   // For the guest, which calls leave() afterwards.
   void queue_on(int worker) { index_ = worker; }
@@ -66,7 +77,10 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   void discard(detail::Task* task);
 
  private:
-  void enter(Pool& pool);
+  void enter(Pool& pool) {
+    if (&pool != pool_) switch_to(pool);
+  }
+  void switch_to(Pool& pool);
   void report();
   detail::Task* publish(bool is_free);
   /// `action` returns whether the task is complete, rather than suspended.
@@ -88,12 +102,12 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   detail::Task* running_ = nullptr;
   Index credit_ = 0;  ///< Of the pool's activity; at least 1 while we are in it.
   Index done_ = 0;
+  Index steps_ = 0;  ///< Those that were reported.
   Index report_after_ = 1;
 };
 
 template <typename F>
 void Worker::run(detail::Task* task, F action) {
-  const detail::ClassInfo& info = *task->type->info;
   try {
     if (!action()) return;
   } catch (...) {
@@ -102,7 +116,7 @@ void Worker::run(detail::Task* task, F action) {
     discard(task);
     return;
   }
-  frames_.give(task, detail::frame_lines(info.parameters, info.flows.size()));
+  frames_.give(task, task->type->frame_lines);
   if (++done_ >= report_after_) report();
 }
 

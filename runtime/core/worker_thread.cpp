@@ -15,11 +15,13 @@ using detail::Task;
 using Clock = std::chrono::steady_clock;
 using std::chrono::microseconds;
 
-// A search lasts about as long as parking and waking would. While messages may come it lasts much
-// longer, because they wake nobody: once all workers are parked, the network's own thread polls.
-constexpr microseconds search_time{50};
+// A search outlasts the gaps in and between small graphs, since waking a worker whose core has gone
+// to sleep takes tens of microseconds. While messages may come it lasts longer still, because they
+// wake nobody: once all workers are parked, the network's own thread polls.
+constexpr microseconds search_time{500};
 constexpr microseconds polling_search_time{2000};
-// After this a searcher yields, in case another thread or rank is waiting for its core.
+// After this a searcher yields, in case another thread or rank is waiting for its core. It does
+// so at once when the last pool has ended, for the thread that waited for it.
 constexpr microseconds busy_search_time{10};
 // Between tasks, polling more often than this would show in the cost of small ones.
 constexpr microseconds polling_period{20};
@@ -34,6 +36,7 @@ class WorkerThread {
         notifier_(engine.notifier()),
         policy_(engine.policy()),
         worker_(engine, index),
+        throttle_(engine.race()),
         index_(index),
         has_peers_(network_.ranks() > 1) {}
 
@@ -42,7 +45,8 @@ class WorkerThread {
     while (Task* task = next_task()) {
       while (task != nullptr) {
         task = worker_.execute(task);
-        throttle_.ran_task();
+        if (throttle_.has_ended_lap(worker_.steps()))
+          throttle_.end_lap(worker_.steps(), Clock::now());
         if (has_peers_) poll_between_tasks();
         if (engine_.has_new_pool()) task = start_new_pool(task);
       }
@@ -59,10 +63,9 @@ class WorkerThread {
     }
   }
 
-  Task* find_task() {
-    if (Task* const own = find_own_task()) return own;
+  Task* steal() {
     Task* const stolen = policy_.steal(index_);
-    if (stolen != nullptr) throttle_.stole();
+    if (stolen != nullptr) throttle_.stole(worker_.steps(), Clock::now());
     return stolen;
   }
 
@@ -94,22 +97,27 @@ class WorkerThread {
 
   Task* search() {
     Clock::time_point since = Clock::now();
-    const Clock::time_point may_steal = since + throttle_.next_wait();
+    throttle_.ran_out_of_work(worker_.steps(), since);
     for (;;) {
       worker_.leave();
-      const bool polls = has_peers_ && network_.wants_polling();
-      if (has_peers_ && network_.progress(index_)) since = Clock::now();
+      const bool had_news = has_peers_ && network_.progress(index_);
+      if (Task* const task = find_own_task()) return task;
       const Clock::time_point now = Clock::now();
-      if (Task* const task = now < may_steal ? find_own_task() : find_task()) return task;
+      if (had_news) since = now;
+      const bool may_steal = throttle_.may_steal(now);
+      if (Task* const task = may_steal ? steal() : nullptr) return task;
+      const bool polls = has_peers_ && network_.wants_polling();
       const Clock::duration idle = now - since;
-      if (now >= may_steal && idle > (polls ? polling_search_time : search_time)) return nullptr;
-      idle < busy_search_time ? detail::pause_briefly() : std::this_thread::yield();
+      if (may_steal && idle > (polls ? polling_search_time : search_time)) return nullptr;
+      const bool yields = idle > busy_search_time || !engine_.has_running_pool();
+      yields ? std::this_thread::yield() : detail::pause_briefly();
     }
   }
 
   Task* park() {
     const Notifier::Ticket ticket = notifier_.prepare_to_park();
-    Task* const task = find_task();
+    Task* task = find_own_task();
+    if (task == nullptr) task = steal();
     if (task == nullptr && !engine_.is_stopping()) {
       worker_.leave();
       notifier_.park(ticket);
@@ -119,9 +127,11 @@ class WorkerThread {
   }
 
   void poll_between_tasks() {
-    const Clock::time_point now = Clock::now();
-    if (!worker_.take_sent() && now - last_poll_ < polling_period) return;
-    last_poll_ = now;
+    if (!worker_.take_sent()) {
+      const Clock::time_point now = Clock::now();
+      if (now - last_poll_ < polling_period) return;
+      last_poll_ = now;
+    }
     network_.progress(index_);
   }
 

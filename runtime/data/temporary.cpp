@@ -32,17 +32,29 @@ std::size_t checked_bytes(const detail::Extent& extent) {
 // malloc would keep such a block, once freed, for each thread that ever made one.
 constexpr std::size_t mapped_bytes = 6 << 20;
 
+// By hand, because glibc's aligned allocation passes its threads' caches by, and takes several
+// times as long. The byte before the result says how far back the block begins.
+std::byte* allocate_aligned(std::size_t bytes) {
+  auto* const block =
+      static_cast<std::byte*>(::operator new(bytes + alignment_bytes, std::nothrow));
+  if (block == nullptr) return nullptr;
+  const std::size_t skipped =
+      alignment_bytes - reinterpret_cast<std::uintptr_t>(block) % alignment_bytes;
+  block[skipped - 1] = static_cast<std::byte>(skipped);
+  return block + skipped;
+}
+
 std::byte* from_heap(std::size_t bytes) {
-  void* const memory = bytes >= mapped_bytes
-                           ? detail::map_pages(bytes)
-                           : ::operator new(bytes, std::align_val_t{alignment_bytes}, std::nothrow);
+  std::byte* const memory =
+      bytes >= mapped_bytes ? detail::map_pages(bytes) : allocate_aligned(bytes);
   if (memory == nullptr) throw Error(fmt::format("no memory for a tile of {} bytes", bytes));
-  return static_cast<std::byte*>(memory);
+  return memory;
 }
 
 void to_heap(void* memory, std::size_t bytes) {
   if (bytes >= mapped_bytes) return detail::unmap_pages(memory, bytes);
-  ::operator delete(memory, std::align_val_t{alignment_bytes});
+  auto* const aligned = static_cast<std::byte*>(memory);
+  ::operator delete(aligned - static_cast<std::size_t>(aligned[-1]));
 }
 
 data::Temporary* make_temporary(const detail::Extent& extent, std::size_t entries_bytes) {

@@ -172,6 +172,7 @@ TileStore::TileStore(const Split& split, Context& context)
       entry_bytes_(split.whole.entry_bytes),
       rank_(context.rank()),
       is_split_(true),
+      is_all_here_(true),
       local_mt_(mt),
       elements_(static_cast<std::size_t>(mt * nt)) {
   attach_tiles(static_cast<std::byte*>(split.memory.data), split.memory.ld);
@@ -191,6 +192,7 @@ TileStore::TileStore(const TileStore& whole, const Window& window)
       entry_bytes_(whole.entry_bytes_),
       rank_(whole.rank_),
       is_split_(whole.is_split_),
+      is_all_here_(whole.is_all_here_),
       is_on_gpu_(whole.is_on_gpu_),
       local_mt_(mt) {
   elements_ = std::vector<Element>(is_split_ ? static_cast<std::size_t>(mt * nt)
@@ -238,6 +240,7 @@ TileStore::Share TileStore::find_share() {
   rows_ = {grid.rows, grid.super_rows, in_grid ? rank_ / grid.columns : -1, grid.skipped_rows, mt};
   columns_ = {grid.columns, grid.super_columns, in_grid ? rank_ % grid.columns : -1,
               grid.skipped_columns, nt};
+  is_all_here_ = in_grid && grid.rows * grid.columns == 1;
   local_mt_ = rows_.owned_before(mt);
   share.tiles = static_cast<double>(local_mt_) * static_cast<double>(columns_.owned_before(nt));
   share.rows = owned_entries(rows_, m, mb);
@@ -289,6 +292,16 @@ void TileStore::borrow_tiles(const TileStore& whole, const Window& window) {
         static_cast<std::byte*>(tile.data) + (row + column * tile.ld) * entry_bytes_;
     element(i, j).attach(corner, extent_of(i, j), tile.ld, source.resident_on);
   });
+}
+
+int TileStore::distributed_rank_of(Index i, Index j) const {
+  if (spec_.owner) return ask_owner(i, j);
+  return static_cast<int>(rows_.part_of(i) * columns_.parts() + columns_.part_of(j));
+}
+
+Element& TileStore::distributed_element(Index i, Index j) const {
+  if (spec_.owner) return listed_element(i, j);
+  return elements_[rows_.owned_before(i) + columns_.owned_before(j) * local_mt_];
 }
 
 int TileStore::ask_owner(Index i, Index j) const {

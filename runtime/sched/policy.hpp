@@ -11,7 +11,14 @@ namespace furl::sched {
 using detail::Task;
 using detail::TaskList;
 
-/// Holds ready tasks, and may use their `next` and read their `priority`. All calls may come from
+struct Pushed {
+  Task* next = nullptr;
+  /// A queue that was empty no longer is. Only then need a worker be woken: none parks while a
+  /// queue has a task, and each that finds work wakes another.
+  bool is_news = false;
+};
+
+/// Holds ready tasks, and may use their `next` and read the rest. All calls may come from
 /// several threads at once, also with the same `worker`. The core wakes and parks the workers.
 class Policy {
  public:
@@ -19,7 +26,7 @@ class Policy {
 
   /// `ready`, which is not empty, became ready on `worker`. If `is_free`, that worker has nothing
   /// to do, and the policy may hand back a task for it to run at once.
-  virtual Task* push(int worker, TaskList ready, bool is_free) = 0;
+  virtual Pushed push(int worker, TaskList ready, bool is_free) = 0;
 
   /// A task for a free worker, or null.
   virtual Task* pop(int worker) = 0;

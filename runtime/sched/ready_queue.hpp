@@ -1,7 +1,6 @@
 // Ready tasks in order of priority.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <limits>
 #include <vector>
@@ -10,6 +9,7 @@
 #include <furl/detail/spin_lock.hpp>
 
 #include "sched/policy.hpp"
+#include "sched/task_ring.hpp"
 
 namespace furl::sched {
 
@@ -29,71 +29,108 @@ class ReadyQueue {
     return task.missing == Task::joined ? task.priority > top() : task.priority >= top();
   }
 
-  void push(TaskList tasks) {
+  /// True if the queue was empty.
+  bool push(TaskList tasks) {
     const detail::SpinLock::Guard lock(lock_);
-    while (!tasks.empty()) {
-      Task* const first = tasks.first;
-      Task* last = tasks.take_first();
-      while (!tasks.empty() && tasks.first->priority == first->priority) last = tasks.take_first();
-      add_run(first, last);
-    }
-    publish_top();
+    const bool was_empty = top() == empty;
+    add(tasks);
+    return was_empty;
   }
 
   Task* pop() {
     if (top() == empty) return nullptr;
     const detail::SpinLock::Guard lock(lock_);
-    if (runs_.empty()) return nullptr;
-    Task* const task = runs_.front().first;
-    runs_.front().first = task->next;
-    if (task->next == nullptr) {
-      std::pop_heap(runs_.begin(), runs_.end());
-      runs_.pop_back();
-      publish_top();
-    } else {
-      // A frame that has waited its turn has left the cache.
-      __builtin_prefetch(task->next);
-      __builtin_prefetch(task->next + 2);
-    }
-    return task;
+    return top() == empty ? nullptr : take_first();
+  }
+
+  /// Both for the price of one lock.
+  Pushed push_and_pop(TaskList tasks) {
+    const detail::SpinLock::Guard lock(lock_);
+    const bool was_empty = top() == empty;
+    add(tasks);
+    Task* const first = take_first();
+    return {first, was_empty && top() != empty};
   }
 
  private:
+  static constexpr std::size_t long_line = 256;
+  static constexpr std::size_t fetched_ahead = 4;
+
   struct Run {
     Index priority;
     Index turn;
     Task* first;
-    Task* last;
 
+    // Without a branch, which would be mispredicted at every other level of the heap.
     bool operator<(const Run& other) const {
-      return priority != other.priority ? priority < other.priority : turn < other.turn;
+      return (priority < other.priority) | ((priority == other.priority) & (turn < other.turn));
     }
   };
 
-  void add_run(Task* first, Task* last) {
-    const Index priority = std::max(first->priority, empty + 1);
-    const bool to_back = first->missing == Task::joined;
-    last->next = nullptr;
-    if (runs_.empty() || runs_.front().priority != priority) {
-      ++runs_made_;
-      runs_.push_back({priority, to_back ? -runs_made_ : runs_made_, first, last});
-      std::push_heap(runs_.begin(), runs_.end());
-    } else if (to_back) {
-      std::exchange(runs_.front().last, last)->next = first;
-    } else {
-      last->next = std::exchange(runs_.front().first, first);
+  static Index priority_of(const Task& task) {
+    return task.priority == empty ? empty + 1 : task.priority;
+  }
+
+  // The rest needs the lock.
+
+  void add(TaskList tasks) {
+    while (!tasks.empty()) {
+      if (tasks.first->missing == Task::joined) {
+        add_to_back(tasks.take_first());
+      } else {
+        tasks.first = add_to_front(tasks.first);
+      }
     }
   }
 
-  void publish_top() {
-    const Index best = runs_.empty() ? empty : runs_.front().priority;
-    if (best != top()) top_.store(best, std::memory_order_relaxed);
+  void add_to_back(Task* task) {
+    if (const Index priority = priority_of(*task); priority != back_priority_)
+      restart_back(priority);
+    back_.append(task);
   }
 
+  Task* take_first() {
+    if (runs_.empty() || runs_.front().priority < back_priority_) return take_from_back();
+    Task* const task = runs_.front().first;
+    runs_.front().first = task->next;
+    if (task->next == nullptr) {
+      drop_first_run();
+    } else {
+      task->next->prefetch();
+    }
+    return task;
+  }
+
+  Task* take_from_back() {
+    Task* const task = back_.take_first();
+    if (back_.size() > long_line) {
+      // By now these have left the cache. The data follows once the frame that names it has come.
+      back_[2 * fetched_ahead]->prefetch();
+      for (const auto& slot : back_[fetched_ahead]->slots()) detail::prefetch(slot.get());
+    } else if (back_.empty()) {
+      back_priority_ = empty;
+      lower_top();
+    }
+    return task;
+  }
+
+  /// Takes the leading tasks that go together, and returns the others.
+  Task* add_to_front(Task* tasks);
+  void restart_back(Index priority);
+  void add_run(const Run& run);
+  void drop_first_run();
+  void raise_top(Index priority);
+  void lower_top();
+
   alignas(detail::cache_line_bytes) detail::SpinLock lock_;
+  /// The latest tasks to go to the back, as long as they had one priority. They follow all runs of
+  /// that priority.
+  TaskRing back_;
+  Index back_priority_ = empty;
   std::vector<Run> runs_;
   Index runs_made_ = 0;
   // On a line of its own, which other workers keep in their caches while it does not change.
+  // Written under the lock.
   alignas(detail::cache_line_bytes) std::atomic<Index> top_{empty};
 };
 

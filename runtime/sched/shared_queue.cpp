@@ -7,9 +7,8 @@ namespace {
 
 class SharedQueue final : public Policy {
  public:
-  Task* push(int /*worker*/, TaskList ready, bool /*is_free*/) override {
-    queue_.push(ready);
-    return nullptr;
+  Pushed push(int /*worker*/, TaskList ready, bool /*is_free*/) override {
+    return {.is_news = queue_.push(ready)};
   }
 
   Task* pop(int /*worker*/) override { return queue_.pop(); }

@@ -1,5 +1,6 @@
 // The policy "steal": a queue per worker. A worker runs its best new successor at once, and takes
 // from another's queue when its own is empty or the other's holds something more urgent.
+#include <algorithm>
 #include <atomic>
 #include <vector>
 
@@ -13,12 +14,16 @@ class WorkStealing final : public Policy {
  public:
   explicit WorkStealing(int workers) : workers_(workers), places_(workers) {}
 
-  Task* push(int worker, TaskList ready, bool is_free) override {
+  Pushed push(int worker, TaskList ready, bool is_free) override {
     Task* const next = is_free ? take_next(worker, ready) : nullptr;
-    if (ready.empty()) return next;
+    if (ready.empty()) return {next};
     note_priorities(ready);
-    places_[worker].queue.push(ready);
-    return next;
+    ReadyQueue& queue = places_[worker].queue;
+    // With priorities the choice is left to pop(), since a message may come meanwhile.
+    if (is_free && next == nullptr && !has_priorities_.load(std::memory_order_relaxed)) {
+      return queue.push_and_pop(ready);
+    }
+    return {next, queue.push(ready)};
   }
 
   Task* pop(int worker) override {
@@ -69,8 +74,12 @@ class WorkStealing final : public Policy {
   }
 
   ReadyQueue& most_urgent(int worker) {
+    return has_priorities_.load(std::memory_order_relaxed) ? compare_queues(worker)
+                                                           : places_[worker].queue;
+  }
+
+  ReadyQueue& compare_queues(int worker) {
     Place& own = places_[worker];
-    if (!has_priorities_.load(std::memory_order_relaxed)) return own.queue;
     int best = worker;
     int other = own.first_compared.load(std::memory_order_relaxed);
     for (int i = std::min(workers_, queues_compared); i > 0; --i) {

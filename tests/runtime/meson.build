@@ -10,7 +10,7 @@ endforeach
 runtime_tests = executable('runtime_tests', test_graphs,
   'async_test.cpp', 'cores_test.cpp', 'data_test.cpp', 'device_parts_test.cpp',
   'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp',
-  'nested_test.cpp', 'parts_test.cpp', 'submatrix_test.cpp',
+  'nested_test.cpp', 'parts_test.cpp', 'scheduling_test.cpp', 'submatrix_test.cpp',
   mpi_dep.found() ? 'mpi_test.cpp' : [],
   dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
   override_options: quick_build)

@@ -66,8 +66,8 @@ TEST_CASE("work stealing prefers a more urgent task in any queue") {
     }
     return list;
   };
-  CHECK(policy->push(0, ready({0, 3, 2}), true) == &tasks[3]);
-  CHECK(policy->push(1, ready({1}), true) == nullptr);
+  CHECK(policy->push(0, ready({0, 3, 2}), true).next == &tasks[3]);
+  CHECK(policy->push(1, ready({1}), true).next == nullptr);
   CHECK(policy->pop(1) == &tasks[2]);
   CHECK(policy->pop(1) == &tasks[1]);
   CHECK(policy->pop(1) == &tasks[0]);

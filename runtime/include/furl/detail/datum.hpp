@@ -48,6 +48,8 @@ struct Datum {
 
   /// The number of tasks and transfers that can reach the bytes, and the flags above.
   std::atomic<std::uint64_t> state{0};
+  /// Set for good on a stand-in: see data/element.cpp. Read with `state` when a hold ends.
+  Element* home = nullptr;
   Extent extent;
   Copy host;
   /// Set, while GPUs may have copies. `host` may then be out of date, or absent.
@@ -57,7 +59,6 @@ struct Datum {
   /// The GPU of a resident element: one in the program's memory there. It has memory on the host
   /// only while a graph needs that.
   int resident_on = no_gpu;
-  Element* home = nullptr;              ///< Set for good on a stand-in: see data/element.cpp.
   std::shared_ptr<Derivative> derived;  ///< Guarded by `derived_lock`: see data/derived.cpp.
 
   [[nodiscard]] bool is_resident() const { return resident_on != no_gpu; }

@@ -19,6 +19,7 @@ class Scan {
   [[nodiscard]] bool is_mine(int owner) const { return owner == rank_; }
   /// Counts a step, so that tests can show that a rank pays only for its own tasks.
   void visit() { ++visited_; }
+  [[nodiscard]] Index visited() const { return visited_; }
   Index take_visited() { return std::exchange(visited_, 0); }
 
  private:

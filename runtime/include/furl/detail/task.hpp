@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include <furl/detail/datum.hpp>
@@ -14,10 +15,21 @@ class Pool;
 
 namespace furl::detail {
 
+/// Starts to fetch a cache line that will be written. Any address will do, since none is read.
+inline void prefetch(const void* address) {
+#if defined(__x86_64__)
+  // The builtin would fetch it only for reading, unless compiled for a particular processor.
+  asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
+
 /// A task class within one taskpool.
 struct TaskClass {
   const ClassInfo* info = nullptr;
   core::Pool* pool = nullptr;
+  std::uint32_t frame_lines = 0;
   /// Set while ready tasks must be shown to Pool::detain() before they run. Relaxed: that call
   /// decides under the pool's lock, and a task that slips through does no harm.
   std::atomic<bool> detained{false};
@@ -46,6 +58,11 @@ struct Task {
   /// Those of all data flows.
   std::span<Handle> slots() {
     return {data(type->info->parameters), static_cast<std::size_t>(type->info->data_flows)};
+  }
+  /// Two lines, which is all of most frames.
+  void prefetch() const {
+    detail::prefetch(this);
+    detail::prefetch(this + 2);
   }
   [[nodiscard]] bool is_under_way() const { return missing <= staged; }
 };

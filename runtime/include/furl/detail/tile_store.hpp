@@ -120,10 +120,8 @@ class TileStore {
   }
 
   [[nodiscard]] int rank_of(Index i, Index j) const {
-    if (i < 0 || i >= mt || j < 0 || j >= nt) refuse_outside(i, j);
-    if (is_split_) return rank_;
-    if (spec_.owner) return ask_owner(i, j);
-    return static_cast<int>(rows_.part_of(i) * columns_.parts() + columns_.part_of(j));
+    if (!is_below(i, mt) || !is_below(j, nt)) refuse_outside(i, j);
+    return is_all_here_ ? rank_ : distributed_rank_of(i, j);
   }
 
   [[nodiscard]] bool is_local(Index i, Index j) const { return rank_of(i, j) == rank_; }
@@ -143,8 +141,7 @@ class TileStore {
 
   [[nodiscard]] Element& element(Index i, Index j) const {
     if (!is_local(i, j)) refuse_remote(i, j);
-    if (spec_.owner) return listed_element(i, j);
-    return elements_[rows_.owned_before(i) + columns_.owned_before(j) * local_mt_];
+    return is_all_here_ ? elements_[i + j * mt] : distributed_element(i, j);
   }
 
   [[nodiscard]] Element& element_on_host(Index i, Index j) const {
@@ -170,11 +167,19 @@ class TileStore {
     Index columns = 0;
   };
 
+  /// From 0 on, for a `count` that is not negative.
+  static bool is_below(Index i, Index count) {
+    return static_cast<std::size_t>(i) < static_cast<std::size_t>(count);
+  }
+
   [[nodiscard]] MatrixSpec spec_of(const Window& window) const;
   Share find_share();
   void check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const;
   void attach_tiles(std::byte* memory, Index ld, int gpu = no_gpu);
   void borrow_tiles(const TileStore& whole, const Window& window);
+  // Out of line, since each edge of a graph has its own copy of rank_of().
+  [[nodiscard]] int distributed_rank_of(Index i, Index j) const;
+  [[nodiscard]] Element& distributed_element(Index i, Index j) const;
   [[nodiscard]] int ask_owner(Index i, Index j) const;
   [[nodiscard]] Element& listed_element(Index i, Index j) const;
   [[noreturn]] void refuse_outside(Index i, Index j) const;
@@ -184,6 +189,7 @@ class TileStore {
   Index entry_bytes_;
   int rank_;
   bool is_split_ = false;
+  bool is_all_here_ = false;
   bool is_on_gpu_ = false;
   Cyclic rows_;
   Cyclic columns_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <new>
 #include <vector>
 
@@ -14,9 +15,6 @@
 
 namespace furl::detail {
 
-template <std::size_t Parameters>
-using Key = std::array<Index, Parameters>;
-
 /// For each flow of a task, how many edges it waits for.
 template <std::size_t Flows>
 using Awaited = std::array<Index, Flows>;
@@ -24,7 +22,7 @@ using Awaited = std::array<Index, Flows>;
 template <std::size_t Flows>
 constexpr Index total(const Awaited<Flows>& awaited) {
   Index sum = 0;
-  for (const Index count : awaited) sum += count;
+  unrolled<Flows>([&](std::size_t flow) { sum += awaited[flow]; });
   return sum;
 }
 
@@ -39,27 +37,70 @@ struct Sender {
   }
 };
 
+/// Hands a task's hold on a datum to its successors. For a wide fan, the further holds are counted
+/// in bulk. That misleads nobody: until the spare ones go back, the task holds the datum anyway.
+class Shares {
+ public:
+  explicit Shares(Handle& own) : own_(own) {}
+  Shares(const Shares&) = delete;
+  Shares& operator=(const Shares&) = delete;
+  ~Shares() { return_spares(); }
+
+  [[nodiscard]] const Handle& own() const { return own_; }
+
+  /// As Handle::pass().
+  [[gnu::always_inline]] Handle pass(bool last_use) {
+    if (last_use) {
+      return_spares();
+      return Handle(own_.release());
+    }
+    if (!own_) return {};
+    if (spares_ == 0) {
+      spares_ = ++draws_ <= single_draws ? 1 : bulk;
+      own_->state.fetch_add(spares_, std::memory_order_relaxed);  // As in Handle::share().
+    }
+    --spares_;
+    return Handle(own_.get());
+  }
+
+ private:
+  static constexpr int single_draws = 2;
+  static constexpr std::uint64_t bulk = 1 << 16;
+
+  // Relaxed: our own hold remains, and nobody has used the datum through these.
+  void return_spares() {
+    if (spares_ != 0) own_->state.fetch_sub(std::exchange(spares_, 0), std::memory_order_relaxed);
+  }
+
+  Handle& own_;
+  std::uint64_t spares_ = 0;
+  int draws_ = 0;
+};
+
 /// Used by one thread at a time, for one taskpool at a time.
 class Worker : public Scan {
  public:
-  /// An edge reaches `flow` of a task on this rank. `data` is empty for CTL. Returns the task if
-  /// that made it ready, for the caller to add its priority.
-  template <std::size_t P, std::size_t F>
-  Task* arrive(int task_class, const Key<P>& key, int flow, Handle data,
-               const Awaited<F>& awaited) {
+  /// An edge reaches `flow` of a task on this rank, whose first `D` flows carry data. `data` is
+  /// empty for the others. Returns the task if that made it ready, for the caller to add its
+  /// priority.
+  template <int D, std::size_t P, std::size_t F>
+  [[gnu::always_inline]] Task* arrive(int task_class, const Key<P>& key, int flow, Handle data,
+                                      const Awaited<F>& awaited) {
     TaskClass& type = classes_[task_class];
     const Index inputs = total(awaited);
-    if (inputs > 1) {
-      return meet(type, key.data(), P, F, flow, data, awaited[flow], [&] { return inputs; });
-    }
-    Task* const task = make_task(type, key.data(), P, F);
-    *(task->data(P) + flow) = std::move(data);
-    return make_ready(task);
+    if (flow >= D) return signal<F>(type, key, flow, inputs, awaited[flow]);
+    return deliver<F>(type, key, flow, inputs, data.release());
   }
 
   /// The same for a class whose inputs can be counted only by a loop, which must not be repeated
   /// for each of them.
-  Task* arrive_at_gather(int task_class, const Index* key, int flow, Handle data);
+  template <int D, std::size_t F, std::size_t P>
+  [[gnu::always_inline]] Task* arrive_at_gather(int task_class, const Key<P>& key, int flow,
+                                                Handle data) {
+    TaskClass& type = classes_[task_class];
+    if (flow >= D) return signal<F>(type, key, flow, uncounted, uncounted);
+    return deliver<F>(type, key, flow, uncounted, data.release());
+  }
 
   /// For an edge whose target does not name its sender.
   [[noreturn]] void refuse_arrival(int task_class, const Index* key, int flow) const;
@@ -112,17 +153,6 @@ class Worker : public Scan {
 
   Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table);
 
-  Task* make_task(TaskClass& type, const Index* key, std::size_t parameters, std::size_t flows) {
-    Task* const task = frames_.take(frame_lines(parameters, flows));
-    task->type = &type;
-    task->missing = 0;
-    for (std::size_t i = 0; i < parameters; ++i) task->key()[i] = key[i];
-    // An empty handle is also a count of no signals.
-    for (std::size_t i = 0; i < flows; ++i) new (task->data(parameters) + i) Handle();
-    ++made_;
-    return task;
-  }
-
   Task* make_ready(Task* task) {
     task->priority = base_priority_;
     ready_.append(task);
@@ -143,35 +173,73 @@ class Worker : public Scan {
   bool sent_ = false;  ///< Since the last progress on the network.
 
  private:
-  // Inline, so that the loops over the key and the flows unroll.
-  template <typename CountInputs>
-  [[gnu::always_inline]] Task* meet(TaskClass& type, const Index* key, std::size_t parameters,
-                                    std::size_t flows, int flow, Handle& data, Index flow_inputs,
-                                    CountInputs count_inputs) {
-    const std::uint64_t hash = WaitingTable::hash(type, key, parameters);
+  static constexpr Index uncounted = std::numeric_limits<Index>::max();
+
+  // These two are compiled once for each shape of frame, and not for each edge.
+
+  /// Takes over a hold on `datum`.
+  template <std::size_t F, std::size_t P>
+  [[gnu::noinline]] Task* deliver(TaskClass& type, const Key<P>& key, int flow, Index inputs,
+                                  Datum* datum) {
+    Handle data(datum);
+    return meet<F>(type, key, flow, inputs, [&](Task& task) {
+      Handle& slot = task.data(P)[flow];
+      if (slot) refuse_surplus(type, key.data(), flow);
+      slot = std::move(data);
+    });
+  }
+
+  template <std::size_t F, std::size_t P>
+  [[gnu::noinline]] Task* signal(TaskClass& type, const Key<P>& key, int flow, Index inputs,
+                                 Index flow_inputs) {
+    return meet<F>(type, key, flow, inputs, [&](Task& task) {
+      if (++task.signals(P)[flow] > flow_inputs) refuse_surplus(type, key.data(), flow);
+    });
+  }
+
+  template <std::size_t F, std::size_t P, typename Fill>
+  [[gnu::always_inline]] Task* meet(TaskClass& type, const Key<P>& key, int flow, Index inputs,
+                                    Fill fill) {
+    if (inputs <= 1) {
+      Task* const task = make_task<F>(type, key, 0);
+      fill(*task);
+      return make_ready(task);
+    }
+    const std::uint64_t hash = WaitingTable::hash(type, key);
     WaitingTable::Shard& shard = table_->shard_of(hash);
     const SpinLock::Guard lock(shard.lock);
-    Task** const link = shard.find(hash, type, key, parameters);
+    Task** const link = shard.find(hash, type, key);
     Task* task = *link;
     if (task == nullptr) {
-      const Index inputs = count_inputs();
-      task = make_task(type, key, parameters, flows);
-      task->missing = inputs;
-      shard.add(link, task, hash);
-    }
-    if (flow >= type.info->data_flows) {
-      if (++task->signals(parameters)[flow] > flow_inputs) refuse_surplus(type, key, flow);
+      if (inputs == uncounted) inputs = count_gathered(type, key.data(), flow);
+      task = make_task<F>(type, key, inputs - 1);
+      fill(*task);
+      if (inputs > 1) {
+        shard.add(link, task, hash);
+        return nullptr;
+      }
     } else {
-      Handle& slot = task->data(parameters)[flow];
-      if (slot) refuse_surplus(type, key, flow);
-      slot = std::move(data);
+      fill(*task);
+      if (--task->missing > 0) return nullptr;
+      shard.remove(link);
     }
-    if (--task->missing > 0) return nullptr;
-    shard.remove(link);
     task->missing = Task::joined;
     return make_ready(task);
   }
 
+  template <std::size_t F, std::size_t P>
+  [[gnu::always_inline]] Task* make_task(TaskClass& type, const Key<P>& key, Index missing) {
+    Task* const task = frames_.take(frame_lines(P, F));
+    task->type = &type;
+    task->missing = missing;
+    unrolled<P>([&](std::size_t i) { task->key()[i] = key[i]; });
+    // An empty handle is also a count of no signals.
+    unrolled<F>([&](std::size_t i) { new (task->data(P) + i) Handle(); });
+    ++made_;
+    return task;
+  }
+
+  static Index count_gathered(const TaskClass& type, const Index* key, int flow);
   [[noreturn]] static void refuse_surplus(const TaskClass& type, const Index* key, int flow);
   void reach_resident(Element& element, Intent intent);
   void add_destination(int owner, const Handle& data);
