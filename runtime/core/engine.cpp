@@ -14,6 +14,8 @@
 namespace furl::core {
 namespace {
 
+constexpr int most_woken_ahead = 8;
+
 std::string list_workers(const Placement& placement) {
   std::string text;
   for (const Processors& processors : placement.workers) {
@@ -179,6 +181,8 @@ void Engine::refuse_to_block_a_worker() const {
 std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index priority) {
   refuse_after_shutdown();
   refuse_to_block_a_worker();
+  // Workers can wake while we make the pool, unless the calls to wake them would take longer.
+  if (threads() <= most_woken_ahead) notifier_.much_work_added();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
   if (checker_) checker_->check(*pool);
   // Keeps the network from finding the pool idle before its start-up is queued.
