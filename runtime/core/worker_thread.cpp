@@ -45,8 +45,8 @@ class WorkerThread {
     while (Task* task = next_task()) {
       while (task != nullptr) {
         task = worker_.execute(task);
-        if (throttle_.has_ended_lap(worker_.steps()))
-          throttle_.end_lap(worker_.steps(), Clock::now());
+        const Index steps = worker_.steps();
+        if (throttle_.has_ended_lap(steps)) throttle_.end_lap(steps, Clock::now());
         if (has_peers_) poll_between_tasks();
         if (engine_.has_new_pool()) task = start_new_pool(task);
       }

@@ -22,7 +22,7 @@ class ReadyQueue {
  public:
   static constexpr Index empty = std::numeric_limits<Index>::min();
 
-  /// The highest priority, or `empty`. Relaxed: only a hint, which pop() checks under the lock.
+  /// The highest priority, or `empty`. Relaxed: only a hint, but exact under the lock.
   [[nodiscard]] Index top() const { return top_.load(std::memory_order_relaxed); }
 
   [[nodiscard]] bool would_be_first(const Task& task) const {
@@ -53,6 +53,7 @@ class ReadyQueue {
   }
 
  private:
+  // Tuned on furl-bench's cholesky_shape.
   static constexpr std::size_t long_line = 256;
   static constexpr std::size_t fetched_ahead = 4;
 
@@ -84,8 +85,8 @@ class ReadyQueue {
   }
 
   void add_to_back(Task* task) {
-    if (const Index priority = priority_of(*task); priority != back_priority_)
-      restart_back(priority);
+    const Index priority = priority_of(*task);
+    if (priority != back_priority_) restart_back(priority);
     back_.append(task);
   }
 
