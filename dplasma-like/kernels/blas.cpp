@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "kernels/lapacke.hpp"
 #include "kernels/packed/routines.hpp"
@@ -56,6 +57,14 @@ void gemm(Host /*where*/, Op op_a, Op op_b, Factor<T> alpha, ConstTile<T> a, Con
   const Index inner = op_a == Op::none ? a.columns : a.rows;
   // gemm would pack the matrix for a single use. gemv cannot conjugate without transposing.
   const auto gemv = [&](Op op, Tile<const T> matrix, const T* x, int x_stride, int c_stride) {
+    // OpenBLAS 0.3.21's complex gemv reads beyond the end of x, where there may be no memory.
+    std::vector<T> padded;
+    if (!is_real<T> && op == Op::none) {
+      padded.resize(inner + 4);
+      for (Index i = 0; i < inner; ++i) padded[i] = x[i * x_stride];
+      x = padded.data();
+      x_stride = 1;
+    }
     const auto call = FURL_CBLAS(T, gemv);
     call(CblasColMajor, to_cblas(op), narrow(matrix.rows), narrow(matrix.columns), scalar(alpha),
          matrix.data, ld(matrix), x, x_stride, scalar(beta), c.data, c_stride);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <system_error>

@@ -4,6 +4,7 @@
 // Cholesky's factor is found in the same way, as the M of its own bands.
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include <furl/derived.hpp>
 
@@ -121,14 +122,15 @@ void solve_band(const Kernels<T>& kernels, const Triangle<T>& m, Tile<T> y, Tile
 }
 
 // Factors a small block of `from`, and leaves the conjugate of its factor in `to`, with reciprocals
-// on the diagonal. False if a pivot is not a positive, normal number.
+// on the diagonal and that itself in `roots`. False if a pivot is not a positive, normal number.
 template <Scalar T>
-bool factor_corner(Tile<const T> from, Tile<T> to) {
+bool factor_corner(Tile<const T> from, Tile<T> to, Real<T>* roots) {
   for (Index j = 0; j < to.columns; ++j) {
     Real<T> pivot = std::real(from(j, j));
     for (Index p = 0; p < j; ++p) pivot -= std::norm(to(j, p));
     if (!(pivot > 0 && std::isnormal(pivot))) return false;
-    const Real<T> reciprocal = 1 / std::sqrt(pivot);
+    roots[j] = std::sqrt(pivot);
+    const Real<T> reciprocal = 1 / roots[j];
     to(j, j) = reciprocal;
     for (Index i = j + 1; i < to.columns; ++i) {
       T entry = conjugate(from(i, j));
@@ -147,16 +149,18 @@ bool factor_band(const Kernels<T>& kernels, const Triangle<T>& l, Index row, Til
   // Whatever the other triangle held would go through the same steps, perhaps slowly.
   for (Index j = row; j < end; ++j) std::fill_n(&y(0, j), j - row, T{});
   BandSolver<T> solver(kernels, l, true, y);
+  std::vector<Real<T>> roots(kernels->patch_columns);
   for (Index column = 0; column < end; column += kernels->patch_columns) {
     const Index count = solver.count(column);
     const Tile<T> corner = block(corners, 0, column, count, count);
     solver.update(column, y);
-    if (column >= row && !factor_corner<T>(block(y, column - row, column, count, count), corner)) {
+    if (column >= row &&
+        !factor_corner<T>(block(y, column - row, column, count, count), corner, roots.data())) {
       return false;
     }
     solver.substitute(column, corner.data);
     for (Index j = 0; column >= row && j < count; ++j) {
-      y(column - row + j, column + j) = 1 / std::real(corner(j, j));
+      y(column - row + j, column + j) = roots[j];
     }
   }
   return true;

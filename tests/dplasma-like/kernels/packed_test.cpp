@@ -1,4 +1,7 @@
 // Every variant that this processor can run, against the vendor's BLAS.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <limits>
 #include <vector>
 
@@ -143,6 +146,34 @@ TEMPLATE_LIST_TEST_CASE("each variant applies reflectors exactly", "[kernels][al
     const Using<T> own(kernels);
     CHECK((apply() == expected));
   });
+}
+
+TEMPLATE_LIST_TEST_CASE("a product with one column reads nothing beyond it", "[kernels][alone]",
+                        Scalars) {
+  using T = TestType;
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  auto* const pages = static_cast<char*>(
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  REQUIRE(mprotect(pages + page, page, PROT_NONE) == 0);
+  constexpr Index inner = 8;
+  const Tile<T> x{reinterpret_cast<T*>(pages + page) - inner, inner, 1, inner};
+  std::fill_n(x.data, inner, T{2});
+  for (Index rows = 1; rows <= 16; ++rows) {
+    std::vector<T> a(rows * inner, T{1});
+    std::vector<T> y(rows, T{1});
+    blas::gemm<T>(host, Op::none, Op::none, 1, {a.data(), rows, inner, rows}, x, 1,
+                  {y.data(), rows, 1, rows});
+    CHECK(y == std::vector<T>(rows, T{17}));
+  }
+  munmap(pages, 2 * page);
+}
+
+TEMPLATE_LIST_TEST_CASE("the factor of a square is its root exactly", "[kernels][alone]", Scalars) {
+  for (int root = 1; root <= 100; ++root) {
+    auto entry = from_parts<TestType>(root * root, 0);
+    REQUIRE(blas::potrf<TestType>(host, Uplo::lower, {&entry, 1, 1, 1}) == 0);
+    CHECK(entry == from_parts<TestType>(root, 0));
+  }
 }
 
 TEST_CASE("the self-test finds a kernel that is wrong", "[kernels][alone]") {
