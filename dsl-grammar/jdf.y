@@ -100,7 +100,7 @@ item
   | NAME properties             { tree.add_global($1, $2, std::nullopt); }
   | NAME "=" expr properties    { tree.add_global($1, $4, $3); }
   | NAME "(" parameters ")" properties definitions simulated_cost ":" collection flows priority
-    bodies                      { tree.add_class({$1, $3, $5, $6, $7, $9, $10, $11, $12}); }
+    bodies                      { tree.add_class({$1, $3, $5, $6, $7, $9, $10, $11, $12, {}}); }
   ;
 
 properties

@@ -2,10 +2,13 @@
 example_dependencies = [furl_dep, dependency('openblas'), dependency('lapacke')]
 examples = {}
 foreach name : ['01_hello', '02_chain', '03_broadcast', '04_gather', '05_reduction_tree',
-                '06_wavefront', '07_stencil', '08_cholesky', '10_hierarchy']
+                '06_wavefront', '07_stencil', '08_cholesky', '10_hierarchy', '11_policy',
+                '13_fmm', '14_multifrontal']
   examples += {name: executable(name, jdf.process(name + '.jdf'),
     dependencies: example_dependencies, override_options: ['optimization=0'])}
 endforeach
+examples += {'12_teams': executable('12_teams', jdf.process('12_teams.jdf'),
+  dependencies: [example_dependencies, dependency('openmp')], override_options: ['optimization=0'])}
 examples += {'09_gpu': executable('09_gpu', cuda_jdf.process('09_gpu.jdf'),
   dependencies: [example_dependencies, furl_cuda_dep], link_language: 'cpp',
   override_options: ['optimization=0'])}

@@ -9,8 +9,12 @@ test_dep = declare_dependency(
 # `mpi_run, TRANSPORT, RANKS, program, arguments...` keeps a test on this machine.
 mpi_run = find_program('support/mpi-run')
 
-# No test reads or writes the developer's own profile.
-add_test_setup('usual', env: {'FURL_PROFILE': 'none'}, is_default: true)
+# No test reads or writes the developer's own profile or models.
+add_test_setup('usual', is_default: true,
+  env: {'FURL_PROFILE': 'none', 'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'})
+
+# Beside "steal" on cores and "multiprio" with GPUs, which every test has by default.
+policies = ['steal', 'eager', 'priority', 'dmda', 'dmdas', 'heteroprio', 'multiprio']
 
 subdir('fake-gpu')
 subdir('dsl-grammar')

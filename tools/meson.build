@@ -1,3 +1,5 @@
 subdir('furl-la')
 subdir('furl-bench')
+subdir('furl-sim')
+subdir('furl-trace')
 subdir('gpu-bench')

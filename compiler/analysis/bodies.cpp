@@ -1,6 +1,7 @@
 // Which of a task class's bodies are compiled.
 #include <fmt/core.h>
 
+#include "analysis/costs.hpp"
 #include "analysis/declarations.hpp"
 #include "analysis/interface.hpp"
 #include "analysis/passes.hpp"
@@ -68,7 +69,7 @@ void resolve_class(TaskClass& task_class, const Program& program, Diagnostics& d
   for (Body& body : task_class.bodies) {
     warn_of_misspelt(body.properties,
                      {"type", "evaluate", "dyld", "dyldtype", "device", "batch", "weight",
-                      "stage_in", "stage_out"},
+                      "stage_in", "stage_out", "seconds", "parallel", "cores"},
                      diagnostics);
     const std::optional<BodyType> type = read_body_type(body, diagnostics);
     knows_all_types &= type.has_value();
@@ -86,6 +87,7 @@ void resolve_class(TaskClass& task_class, const Program& program, Diagnostics& d
                                   "that are not split",
                                   task_class.name.text));
   }
+  if (knows_all_types) check_costs(task_class, program, diagnostics);
 }
 
 }  // namespace

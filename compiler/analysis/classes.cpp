@@ -47,11 +47,11 @@ void check_definitions(const TaskClass& task_class, const Program& program,
 
 void check_properties(const TaskClass& task_class, Diagnostics& diagnostics) {
   const Properties& properties = task_class.properties;
-  warn_of_misspelt(
-      properties,
-      {"profile", "high_priority", "immediate", "count_deps", "mask_deps", "flops", "time_estimate",
-       "make_key_fn", "hash_struct", "startup_fn", "find_deps_fn", "alloc_deps_fn", "free_deps_fn"},
-      diagnostics);
+  warn_of_misspelt(properties,
+                   {"profile", "high_priority", "immediate", "count_deps", "mask_deps", "flops",
+                    "time_estimate", "make_key_fn", "hash_struct", "startup_fn", "find_deps_fn",
+                    "alloc_deps_fn", "free_deps_fn", "kernel"},
+                   diagnostics);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 analysis_library = static_library('furlc_analysis',
-  'bodies.cpp', 'c_text.cpp', 'check.cpp', 'classes.cpp', 'cpp_type.cpp', 'declarations.cpp',
+  'bodies.cpp', 'c_text.cpp', 'check.cpp', 'classes.cpp', 'costs.cpp', 'cpp_type.cpp',
+  'declarations.cpp',
   'edges.cpp', 'expression.cpp', 'flow_types.cpp', 'flows.cpp', 'formulas.cpp', 'globals.cpp',
   'interface.cpp', 'jdf_text.cpp', 'options.cpp', 'remote_reads.cpp', 'resolver.cpp',
   'supported.cpp',

@@ -11,6 +11,7 @@
 #include "infer/infer_outputs.hpp"
 #include "proof/given_sizes.hpp"
 #include "proof/prove.hpp"
+#include "proof/schedule.hpp"
 #include "syntax/diagnostics.hpp"
 #include "syntax/parse.hpp"
 
@@ -62,6 +63,7 @@ std::optional<Program> analyse(const Source& source, const AnalysisRequest& requ
     for (const std::string& remark : remarks) fmt::print("note     {}\n", remark);
   }
   if (diagnostics.has_errors()) return std::nullopt;
+  if (request.to_generate) derive_times(make_plain(program), program);
   return program;
 }
 

@@ -52,6 +52,8 @@ void ClassWriter::write() {
   write_count();
   write_start();
   write_inspect();
+  write_costs();
+  write_order();
 }
 
 std::vector<const Flow*> ClassWriter::data_flows() const {

@@ -1,5 +1,5 @@
-// The slow, general way to ask a class about its tasks and edges, as the stall report and
-// FURL_CHECK do.
+// The slow, general way to ask a class about its tasks and edges, as the stall report,
+// FURL_CHECK, the policies and the simulator do.
 #include <algorithm>
 
 #include "analysis/interface.hpp"
@@ -38,19 +38,22 @@ void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
                        flow_constant(names_, peer, peer.flows[far.target_flow]),
                        far.arguments.size(), key);
   };
-  const auto made = [&](bool is_new) {
-    return out_.format("$inspector.made({}, {})", slot, is_new);
+  const auto made = [&](const Dependency* input) {
+    if (program_.is_c) return out_.format("$inspector.made({}, true, {{}})", slot);
+    return out_.format("$inspector.made({}, true, $inspector.wants_sizes ? {} : $rt::Extent())",
+                       slot, new_extent(flow, input));
   };
   const auto single = [&](const Dependency& dependency, const Endpoint& far) {
     if (far.kind == Kind::task) return edge(dependency, far, formulas_.arguments(far));
-    if (far.kind != Kind::collection) return made(far.kind == Kind::new_data);
+    if (far.kind == Kind::new_data) return made(&dependency);
+    if (far.kind == Kind::null) return out_.format("$inspector.made({}, false, {{}})", slot);
     return out_.format("$inspector.use({}, {}, {}, {}, $rt::Key<{}>{{{}}})", slot,
                        dependency.location.line, string_literal(far.name.text),
                        formulas_.collection(far.target), far.arguments.size(),
                        formulas_.arguments(far));
   };
   if (inputs && flow.access != Access::control) {
-    const std::string none = flow.access == Access::write ? made(true) : "void()";
+    const std::string none = flow.access == Access::write ? made(nullptr) : "void()";
     return out_.line("{};", choose_input(flow, single, none));
   }
   for (const Dependency& dependency : flow.dependencies) {

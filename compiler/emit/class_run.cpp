@@ -174,7 +174,11 @@ void ClassWriter::write_completion(const Action& execute) {
     execute();
     const std::vector<const Flow*> flows = readers_first(data_flows());
     for (const Flow* const flow : flows) {
-      if (!has_outputs(*flow)) out_.line("{}.reset();", names_.user(flow->name.text));
+      const std::string slot = names_.user(flow->name.text);
+      if (flow->in_place && flow->access != Access::read && !program_.is_c) {
+        out_.line("$rt::has_written({}.get());", slot);
+      }
+      if (!has_outputs(*flow)) out_.line("{}.reset();", slot);
     }
     for (const Flow* const flow : flows) {
       for (const Outputs& outputs : outputs_) {

@@ -2,12 +2,14 @@
 #include <algorithm>
 
 #include "analysis/c_text.hpp"
+#include "analysis/costs.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
 
 bool has_steps(const Program& program, const TaskClass& task_class) {
-  return has_cuda_body(program) || find_body(task_class, BodyType::recursive) != nullptr;
+  return has_cuda_body(program) || find_body(task_class, BodyType::recursive) != nullptr ||
+         parallelism_of(task_class) != "none";
 }
 
 bool only_forwards(const TaskClass& task_class) {

@@ -2,7 +2,8 @@
 // class_domain.cpp (which tasks there are), class_edges.cpp (what they send and wait for),
 // class_bodies.cpp (the user's code), class_run.cpp (running a task), class_steps.cpp (the same in
 // pieces), class_outputs.cpp (which outputs travel together), class_parsec.cpp (what differs for
-// PaRSEC's interface), class_scans.cpp (finding a rank's own tasks) and class_inspect.cpp.
+// PaRSEC's interface), class_scans.cpp (finding a rank's own tasks), class_costs.cpp (what
+// schedulers ask) and class_inspect.cpp.
 #pragma once
 
 #include <functional>
@@ -92,6 +93,11 @@ class ClassWriter {
   void for_each_body(const std::function<void(const Body&)>& action);
   void write_bodies();
   void write_body_call(BodyType type, const FlowText& source);
+
+  // class_costs.cpp
+  std::string cost_text(const Expr& cost);
+  void write_costs();
+  void write_order();
 
   // class_domain.cpp
   [[nodiscard]] std::vector<const Flow*> data_flows() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "analysis/costs.hpp"
 #include "emit/c_writer.hpp"
 #include "emit/class_writer.hpp"
 #include "emit/graph_type.hpp"
@@ -29,6 +30,14 @@ std::vector<Code> includes_of(const Code& prologue) {
     if (end != std::string::npos) includes.push_back({line.substr(0, end + 1), location});
   }
   return includes;
+}
+
+// Not of the line ends, which differ between the systems on which a file is saved.
+std::uint16_t fingerprint_of(const TaskClass& task_class) {
+  std::string code;
+  for (const Body& body : task_class.bodies) code += body.code.text;
+  std::erase(code, '\r');
+  return static_cast<std::uint16_t>(std::hash<std::string>{}(code));
 }
 
 class Generator {
@@ -218,6 +227,8 @@ class Generator {
     out.open("struct $formulas");
     program_.is_c ? c_half_.write_graph_fields(out) : type_.write_fields(out);
     write_sign(out);
+    out.blank();
+    out.line("static const char* $spelling() {{ return __PRETTY_FUNCTION__; }}");
     out.append(classes);
     formulas_.write_inline_code(out);
     out.close(";");
@@ -248,7 +259,7 @@ class Generator {
     step("release", "release");
     step("stores", "stores", has_write_backs(task_class));
     step("device", "device", device_formula(task_class) != nullptr);
-    out.line("    .only_forwards = {},", only_forwards(task_class));
+    out.line("    .parallelism = $rt::Parallelism::{},", parallelism_of(task_class));
     out.line("}};");
   }
 
@@ -265,8 +276,15 @@ class Generator {
       const bool is_null = in_steps && function == "run";
       entries.push_back(is_null ? "nullptr" : entry(names_.part(name, function)));
     }
-    if (in_steps) entries.push_back("&" + names_.part(name, "steps") + type_.arguments);
-    out.line("     {}}},", join(entries, ",\n     "));
+    const auto entry_if = [&](bool exists, const char* function) {
+      return exists ? entry(names_.part(name, function)) : "nullptr";
+    };
+    entries.push_back(in_steps ? "&" + names_.part(name, "steps") + type_.arguments : "nullptr");
+    entries.push_back(entry_if(cost_formulas(task_class, program_).any(), "costs"));
+    entries.push_back(entry_if(task_class.priority || task_class.affine_time, "order"));
+    out.line("     {},", join(entries, ",\n     "));
+    out.line("     {}, {:#x}, {}}},", string_literal(kernel_of(task_class)),
+             fingerprint_of(task_class), only_forwards(task_class));
   }
 
   void write_tables(CodeWriter& out) {
@@ -280,9 +298,11 @@ class Generator {
     out.line("}}}};");
     out.blank();
     type_.write_template_head(out);
-    out.line("constexpr $rt::GraphInfo $info{{{}, {}, $classes{}, {}{}}};",
-             string_literal(type_.name), string_literal(source_.path), type_.arguments,
-             entry(names_.own("sign")), program_.ending == Ending::counted ? "" : ", true");
+    out.line(
+        "constexpr $rt::GraphInfo $info{{{0}, {1}, $classes{2}, {3},\n"
+        "    &$formulas{2}::$spelling, {4}}};",
+        string_literal(type_.name), string_literal(source_.path), type_.arguments,
+        entry(names_.own("sign")), program_.ending != Ending::counted);
   }
 
   void write_entry_points(CodeWriter& out) {

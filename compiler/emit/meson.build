@@ -3,6 +3,7 @@ emit_sources = files(
   'c_header.cpp',
   'c_source.cpp',
   'class_bodies.cpp',
+  'class_costs.cpp',
   'class_domain.cpp',
   'class_edges.cpp',
   'class_inspect.cpp',

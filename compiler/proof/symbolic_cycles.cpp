@@ -1,8 +1,7 @@
 // A graph has no cycle if its tasks can be given times that grow along every edge.
-#include <isl/schedule.h>
-
 #include <algorithm>
 
+#include "proof/schedule.hpp"
 #include "proof/symbolic.hpp"
 
 namespace furl::compiler {
@@ -28,16 +27,9 @@ bool increases(const isl::union_map& edges, const isl::union_map& times) {
   return all_do;
 }
 
-// isl's scheduler only proposes the times. It allows an edge from a task to itself, for one.
 bool has_schedule(const isl::union_map& edges) {
-  isl_ctx* const context = edges.ctx().get();
-  isl_options_set_schedule_algorithm(context, ISL_SCHEDULE_ALGORITHM_FEAUTRIER);
-  isl_schedule_constraints* const constraints = isl_schedule_constraints_set_validity(
-      isl_schedule_constraints_on_domain(edges.domain().unite(edges.range()).universe().release()),
-      edges.copy());
-  isl_schedule* const schedule = isl_schedule_constraints_compute_schedule(constraints);
-  if (schedule == nullptr) return false;
-  return increases(edges, isl::manage(schedule).map());
+  const std::optional<isl::union_map> times = propose_times(edges);
+  return times && increases(edges, *times);
 }
 
 /// Small sizes are sampled anyway, so this narrows to those where the rare edges exist too.

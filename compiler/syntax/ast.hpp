@@ -187,6 +187,7 @@ struct TaskClass {
   std::vector<Flow> flows;
   std::optional<Expr> priority;
   std::vector<Body> bodies;
+  std::optional<Expr> affine_time;  ///< Derived for all classes or none: see proof/schedule.hpp.
 };
 
 /// `%assume condition`. `text` is the condition as written.

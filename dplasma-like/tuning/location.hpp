@@ -9,9 +9,6 @@ namespace furl::la::tuning {
 /// An empty variable counts as unset, as the runtime's do.
 std::optional<std::string> variable(const char* name);
 
-/// The processor's model and the number of its hardware threads.
-std::string processor_name();
-
 struct Location {
   std::string path;
   bool is_named;  ///< By FURL_PROFILE, so that the file must exist.

@@ -1,6 +1,7 @@
 // The trees along which one tile reaches several ranks.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -8,6 +9,11 @@
 #include <furl/settings.hpp>
 
 namespace furl::comm {
+
+/// Counting on from the root spreads the forwarding of different roots' tiles.
+inline void order_from(int root, std::span<int> ranks) {
+  std::ranges::sort(ranks, {}, [&](int rank) { return std::pair(rank < root, rank); });
+}
 
 /// Splits the ranks `below` a node among its children, calling `visit(child, its descendants)`.
 /// In the binomial tree, numbered from the node, the parent of i is i without its top bit.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "comm/broadcast_tree.hpp"
 #include "core/stall.hpp"
 #include "core/worker.hpp"
 
@@ -45,9 +46,7 @@ void Exchange::failing_the_pool(F action) {
 }
 
 void Exchange::send(const Task& task, int flow, const detail::Handle& data, std::span<int> ranks) {
-  // Counting on from our own rank spreads the forwarding of different roots' tiles.
-  const int root = channel_.transport.rank();
-  std::ranges::sort(ranks, {}, [&](int rank) { return std::pair(rank < root, rank); });
+  order_from(channel_.transport.rank(), ranks);
   outbox_.add(activation_of(task, flow), key_of(task), data, ranks);
   if (outbox_.backlog_bytes() > channel_.budget_bytes) pool_.hold_back(*task.type);
 }

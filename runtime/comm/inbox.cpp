@@ -78,6 +78,7 @@ void Inbox::unpack(int rank, std::span<const std::byte> batch) {
       data = data::allocate(activation.extent, small_payloads_);
       std::ranges::copy(reader.read_all<std::byte>(activation.extent.bytes()),
                         static_cast<std::byte*>(data->host.data));
+      note_message(activation, key, std::nullopt);
     }
     deliver(rank, activation, key, below, std::move(data));
   }
@@ -87,13 +88,29 @@ void Inbox::unpack(int rank, std::span<const std::byte> batch) {
   if (due >= channel_.credit_bytes() / 4) channel_.post(rank, Kind::credit, std::exchange(due, 0));
 }
 
+// A payload that came inside its activation took no time that we could see.
+void Inbox::note_message(const Activation& activation, std::span<const Index> key,
+                         std::optional<trace::Ticks> start) const {
+  trace::Recorder* const recorder = pool_.engine.recorder();
+  if (recorder == nullptr) return;
+  const trace::Ticks end = trace::now();
+  recorder->messages().add({trace::Kind::message,
+                            {pool_.classes[activation.task_class].label, key},
+                            {},
+                            start.value_or(end),
+                            end,
+                            static_cast<std::uint64_t>(activation.extent.bytes())});
+}
+
 void Inbox::accept(const Offer& offer) {
   const auto data = std::make_shared<detail::Handle>(
       data::allocate(offer.activation.extent, large_payloads_, pool_.host_memory()));
   const std::span payload(static_cast<std::byte*>((*data)->host.data),
                           static_cast<std::size_t>(offer.activation.extent.bytes()));
-  const int tag = channel_.transport.receive(offer.rank, payload, [this, offer, data] {
+  const trace::Ticks start = pool_.is_watched ? trace::now() : 0;
+  const int tag = channel_.transport.receive(offer.rank, payload, [this, offer, data, start] {
     --in_flight_;
+    note_message(offer.activation, offer.key, start);
     deliver(offer.rank, offer.activation, offer.key, offer.below, std::move(*data));
   });
   ++in_flight_;

@@ -44,6 +44,8 @@ class Inbox {
   [[nodiscard]] Index small_bytes() const;
   [[nodiscard]] Index bytes_with_next_offer() const;
   void unpack(int rank, std::span<const std::byte> batch);
+  void note_message(const Activation& activation, std::span<const Index> key,
+                    std::optional<trace::Ticks> start) const;
   void accept(const Offer& offer);
   void deliver(int rank, const Activation& activation, std::span<const Index> key,
                std::span<const int> below, detail::Handle data);

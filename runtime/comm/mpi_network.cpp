@@ -294,4 +294,17 @@ void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) {
   });
 }
 
+// A collective, since the tags of point-to-point messages are the transport's.
+void MpiNetwork::send_to_first(std::span<std::byte> bytes, int from) {
+  std::vector<int> counts(ranks());
+  const std::vector<int> offsets(ranks());
+  counts[from] = static_cast<int>(bytes.size());
+  const bool sends = rank() == from;
+  collective("MPI_Igatherv", [&](MPI_Request* made) {
+    return MPI_Igatherv(sends ? bytes.data() : nullptr, sends ? counts[from] : 0, MPI_BYTE,
+                        sends ? nullptr : bytes.data(), counts.data(), offsets.data(), MPI_BYTE, 0,
+                        transport_->comm(), made);
+  });
+}
+
 }  // namespace furl::comm

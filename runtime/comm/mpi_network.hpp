@@ -37,6 +37,7 @@ class MpiNetwork final : public core::Network {
   [[nodiscard]] bool any_thread_may_call() const override { return mpi_.any_thread_may_call(); }
   void all_reduce(std::span<std::byte> values, core::Combine combine) override;
   void broadcast(std::span<std::byte> bytes, int root) override;
+  void send_to_first(std::span<std::byte> bytes, int from) override;
   void on_shutdown(const std::function<void()>& leave) override;
   void close() override;
 

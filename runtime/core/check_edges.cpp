@@ -52,7 +52,8 @@ void Edges::read_inputs(Id task) {
   tasks_.ask(task, Question::inputs,
              {.edge = add,
               .element = [&](const Use& use) { has_input_[use.flow] = true; },
-              .made = [&](int flow, bool /*is_new*/) { has_input_[flow] = true; }});
+              .made = [&](int flow, bool /*is_new*/,
+                          const detail::Extent& /*extent*/) { has_input_[flow] = true; }});
   for (int flow = 0; flow < info.data_flows; ++flow) {
     if (has_input_[flow]) continue;
     throw Fault{info.flows[flow].line, fmt::format("no input of flow {} applies to {}",

@@ -96,7 +96,7 @@ class RaceFinder {
       origins_[slot(access)] = origins_[source];
       if (follows_versions()) hold(access, held_[source]);
     }
-    const auto make = [&](int flow, bool is_new) {
+    const auto make = [&](int flow, bool is_new, const detail::Extent& /*extent*/) {
       if (is_new && follows_versions()) held_[slot({task, flow})] = versions_.fresh();
     };
     tasks_.ask(task, Question::inputs,

@@ -53,6 +53,10 @@ bool flag(std::optional<bool> setting, const char* name) {
   return text == "1";
 }
 
+std::string word(const std::optional<std::string>& setting, const char* name, const char* usual) {
+  return setting.value_or(std::string(variable(name).value_or(usual)));
+}
+
 // `words` are in the order of the enumeration.
 template <typename T>
 T choice(std::optional<T> setting, const char* name, std::array<std::string_view, 3> words,
@@ -71,8 +75,7 @@ T choice(std::optional<T> setting, const char* name, std::array<std::string_view
 Configuration configure(const Settings& settings) {
   return {
       .threads = count(settings.threads, "Settings::threads", "FURL_THREADS", most_threads),
-      .scheduler =
-          settings.scheduler.value_or(std::string(variable("FURL_SCHEDULER").value_or("steal"))),
+      .scheduler = word(settings.scheduler, "FURL_SCHEDULER", "auto"),
       .broadcast = choice(settings.broadcast, "FURL_BROADCAST", {"star", "chain", "binomial"},
                           Broadcast::binomial),
       .send_window =
@@ -92,6 +95,9 @@ Configuration configure(const Settings& settings) {
       .splitting = choice(settings.splitting, "FURL_SPLITTING", {"when_idle", "always", "never"},
                           Splitting::when_idle),
       .check = flag(settings.check, "FURL_CHECK"),
+      .trace = word(settings.trace, "FURL_TRACE", ""),
+      .calibrate = flag(settings.calibrate, "FURL_CALIBRATE"),
+      .simulate = word(settings.simulate, "FURL_SIMULATE", ""),
   };
 }
 

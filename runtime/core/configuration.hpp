@@ -25,6 +25,9 @@ struct Configuration {
   Index inner_tile = 0;
   Splitting splitting{};
   bool check = false;
+  std::string trace;  ///< Empty for none, as is `simulate`.
+  bool calibrate = false;
+  std::string simulate;
 };
 
 Configuration configure(const Settings& settings);

@@ -34,9 +34,8 @@ Context::~Context() { engine_->wait_for_lanes(); }
 int Context::rank() const { return engine_->network().rank(); }
 int Context::ranks() const { return engine_->network().ranks(); }
 int Context::threads() const { return engine_->threads(); }
-int Context::gpus() const {
-  return engine_->devices() != nullptr ? engine_->devices()->count() : 0;
-}
+int Context::gpus() const { return engine_->gpus(); }
+bool Context::is_simulated() const { return engine_->is_simulated(); }
 Statistics Context::statistics() const { return engine_->statistics(); }
 Progress Context::progress() const { return engine_->progress(); }
 
@@ -73,6 +72,7 @@ void Context::fail_together(const std::function<void()>& action) {
 }
 
 int cuda_device(const Context& context, int gpu) {
+  if (context.is_simulated()) throw Error("a simulated GPU is no CUDA device");
   if (gpu < 0 || gpu >= context.gpus()) {
     throw Error(
         fmt::format("rank {} has no GPU {}: it uses {}", context.rank(), gpu, context.gpus()));

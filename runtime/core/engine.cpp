@@ -7,9 +7,12 @@
 #include <furl/error.hpp>
 
 #include "core/blas_threads.hpp"
+#include "core/policy_queues.hpp"
 #include "core/pool.hpp"
 #include "core/worker.hpp"
 #include "core/worker_thread.hpp"
+#include "sched/policies.hpp"
+#include "sim/simulator.hpp"
 
 namespace furl::core {
 namespace {
@@ -30,14 +33,14 @@ bool holds_on_any_rank(Network& network, bool condition) {
   return any != 0;
 }
 
-void print_statistics(int rank, const Statistics& done, bool has_gpus) {
-  fmt::print(stderr,
-             "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
-             "({} bytes)\n",
-             rank, done.tasks, done.nested_tasks, done.hidden_copies, done.tiles_sent,
-             done.bytes_sent);
-  if (!has_gpus) return;
-  fmt::print(stderr,
+std::string statistics_text(int rank, const Statistics& done, bool has_gpus) {
+  std::string text = fmt::format(
+      "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
+      "({} bytes)\n",
+      rank, done.tasks, done.nested_tasks, done.hidden_copies, done.tiles_sent, done.bytes_sent);
+  if (!has_gpus) return text;
+  return text +
+         fmt::format(
              "furl: rank {} ran {} tasks on GPUs, and moved {} tiles to them, {} from them and {} "
              "between them\n",
              rank, done.gpu_tasks, done.tiles_to_gpus, done.tiles_from_gpus,
@@ -57,14 +60,68 @@ auto Engine::on_all_ranks(F action) const {
 Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
     : network_(std::move(network)),
       configuration_(on_all_ranks([&] { return configure(settings); })),
-      placement_(place_workers(*network_, configuration_.threads)),
-      policy_(
-          on_all_ranks([&] { return sched::make_policy(configuration_.scheduler, threads()); })),
+      simulator_(open_simulator()),
+      placement_(simulator_ ? Placement{std::vector<Processors>(simulator_->cores())}
+                            : place_workers(*network_, configuration_.threads)),
+      queues_(on_all_ranks(
+          [&] { return make_queues(configuration_.scheduler, threads(), notifier_); })),
+      teams_(*this),
       table_(threads()),
       guest_(std::make_unique<Worker>(*this, 0)) {
+  if (simulator_) return;
+  for (const bool with_gpus : {false, true}) {
+    measures_.at(with_gpus ? 1 : 0) =
+        configuration_.calibrate ||
+        sched::find_policy(configuration_.scheduler, with_gpus).uses_models;
+  }
   // A rank that did not check would run its part of a wrong graph.
   if (holds_on_any_rank(*network_, configuration_.check)) checker_ = std::make_unique<Checker>();
+  tracer_ = trace::Tracer::open(*this);
+  if (tracer_) guest_->record_on(recorder()->arrivals());
   devices_ = open_devices(*this);
+  start_workers();
+  network_->on_shutdown([this] { leave_network(); });
+  if (configuration_.stats) {
+    fmt::print(stderr, "furl: rank {} has its workers on processors{}\n", network_->rank(),
+               list_workers(placement_));
+  }
+}
+
+Engine::~Engine() {
+  leave_network();
+  stop_workers();
+  if (!configuration_.stats || !tracer_) return;
+  fmt::print(stderr, "{}{}", statistics_text(network_->rank(), statistics(), devices_ != nullptr),
+             tracer_->summary());
+}
+
+// It takes the place of the network as well.
+std::unique_ptr<sim::Simulator> Engine::open_simulator() {
+  if (!holds_on_any_rank(*network_, !configuration_.simulate.empty())) return nullptr;
+  if (network_->ranks() > 1) {
+    throw Error("a simulation runs in one process; the machine's file says how many nodes it has");
+  }
+  const Placement real = place_workers(*network_, configuration_.threads);
+  auto simulator =
+      std::make_unique<sim::Simulator>(configuration_, static_cast<int>(real.workers.size()));
+  network_ = simulator->pretended_network();
+  return simulator;
+}
+
+int Engine::gpus() const {
+  if (simulator_) return simulator_->gpus();
+  return devices_ ? devices_->count() : 0;
+}
+
+model::Models& Engine::models() {
+  std::call_once(first_model_, [&] {
+    models_ = std::make_unique<model::Models>(model::models_path());
+    has_models_.store(true, std::memory_order_release);
+  });
+  return *models_;
+}
+
+void Engine::start_workers() {
   try {
     on_all_ranks([&] {
       check_workers();
@@ -76,17 +133,6 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
     stop_workers();
     throw;
   }
-  network_->on_shutdown([this] { leave_network(); });
-  if (configuration_.stats) {
-    fmt::print(stderr, "furl: rank {} has its workers on processors{}\n", network_->rank(),
-               list_workers(placement_));
-  }
-}
-
-Engine::~Engine() {
-  leave_network();
-  stop_workers();
-  if (configuration_.stats) print_statistics(network_->rank(), statistics(), devices_ != nullptr);
 }
 
 void Engine::check_workers() const {
@@ -111,8 +157,9 @@ void Engine::stop_workers() {
 
 void Engine::leave_network() noexcept {
   wait_for_lanes();
-  if (std::exchange(has_left_, true) || network_->ranks() == 1) return;
-  meet_at_end_of_lane();
+  if (std::exchange(has_left_, true)) return;
+  if (network_->ranks() > 1) meet_at_end_of_lane();
+  if (tracer_) tracer_->write();
   network_->close();
 }
 
@@ -184,12 +231,20 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   // Workers can wake while we make the pool, unless the calls to wake them would take longer.
   if (threads() <= most_woken_ahead) notifier_.much_work_added();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
+  if (simulator_) {
+    pool->finish(*guest_, pool->has_failed() ? pool->failure().text : error_of([&] {
+      simulator_->run(context, pool->graph, priority);
+    }));
+    return pool;
+  }
+  if (has_models_.load(std::memory_order_acquire)) models_->save_now_and_then();
   if (checker_) checker_->check(*pool);
   // Keeps the network from finding the pool idle before its start-up is queued.
   pool->add_activity(1);
   if (network_->ranks() > 1) network_->open(*pool);
   {
     const std::lock_guard lock(lock_);
+    if (tracer_ && running_.empty()) tracer_->became_busy();
     running_.push_back(pool.get());
     running_count_.store(running_.size(), std::memory_order_relaxed);
     if (is_given_up(pool->lane)) pool->give_up();
@@ -206,7 +261,7 @@ void Engine::start_nested(Pool& pool) {
 
 void Engine::retire(Pool& pool, const Statistics& statistics) {
   const std::lock_guard lock(lock_);
-  std::erase(running_, &pool);
+  if (std::erase(running_, &pool) > 0 && running_.empty() && tracer_) tracer_->became_idle();
   running_count_.store(running_.size(), std::memory_order_relaxed);
   statistics_.tasks += statistics.tasks;
   statistics_.nested_tasks += statistics.nested_tasks;
@@ -271,16 +326,20 @@ void Engine::meet(const std::string& what) {
   meeting.throw_if_failed();
 }
 
-void Engine::share_error(const std::optional<std::string>& error) const {
-  Index first = error ? network_->rank() : network_->ranks();
+std::optional<std::string> Engine::first_given(const std::optional<std::string>& text) const {
+  Index first = text ? network_->rank() : network_->ranks();
   network_->all_reduce(std::as_writable_bytes(std::span(&first, 1)), Combine::min_index);
-  if (first == network_->ranks()) return;
-  std::string text = error.value_or("");
-  std::size_t length = text.size();
+  if (first == network_->ranks()) return std::nullopt;
+  std::string shared = text.value_or("");
+  std::size_t length = shared.size();
   network_->broadcast(std::as_writable_bytes(std::span(&length, 1)), static_cast<int>(first));
-  text.resize(length);
-  network_->broadcast(std::as_writable_bytes(std::span(text)), static_cast<int>(first));
-  throw Error(text);
+  shared.resize(length);
+  network_->broadcast(std::as_writable_bytes(std::span(shared)), static_cast<int>(first));
+  return shared;
+}
+
+void Engine::share_error(const std::optional<std::string>& error) const {
+  if (const std::optional<std::string> first = first_given(error)) throw Error(*first);
 }
 
 Statistics Engine::statistics() const {

@@ -1,6 +1,7 @@
 // The state behind a Context.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -23,7 +24,14 @@
 #include "core/notifier.hpp"
 #include "core/placement.hpp"
 #include "core/steal_throttle.hpp"
-#include "sched/policy.hpp"
+#include "core/teams.hpp"
+#include "model/models.hpp"
+#include "sched/queues.hpp"
+#include "trace/tracer.hpp"
+
+namespace furl::sim {
+class Simulator;
+}
 
 namespace furl::core {
 
@@ -42,7 +50,18 @@ class Engine {
   [[nodiscard]] Index message_bytes() const {
     return configuration_.message_bytes.value_or((Index{64} << 20) * threads());
   }
-  [[nodiscard]] sched::Policy& policy() const { return *policy_; }
+  [[nodiscard]] sched::Queues& queues() const { return *queues_; }
+  Teams& teams() { return teams_; }
+  [[nodiscard]] int gpus() const;
+  [[nodiscard]] bool is_simulated() const { return simulator_ != nullptr; }
+  /// They are read when first asked for.
+  model::Models& models();
+  /// Whether tasks are timed for the models, in a pool that uses GPUs or in one that does not.
+  [[nodiscard]] bool measures(bool with_gpus) const { return measures_[with_gpus ? 1 : 0]; }
+  /// Null without a trace or statistics.
+  [[nodiscard]] trace::Recorder* recorder() const {
+    return tracer_ ? &tracer_->recorder() : nullptr;
+  }
   /// Null if this rank uses no GPU.
   [[nodiscard]] Devices* devices() const { return devices_.get(); }
   FrameDepot& depot() { return depot_; }
@@ -76,7 +95,10 @@ class Engine {
   /// Returns once every rank has come to do `what`, and throws if one came for something else.
   /// After it, the network's collectives cannot hang on a mismatch.
   void meet(const std::string& what);
-  /// Throws on every rank if `error` is set on any. Unguarded, like the network's collectives.
+  /// The text of the first rank that gives one. Unguarded, like the network's collectives.
+  [[nodiscard]] std::optional<std::string> first_given(
+      const std::optional<std::string>& text) const;
+  /// Throws on every rank if `error` is set on any. Unguarded too.
   void share_error(const std::optional<std::string>& error) const;
   /// Throws if the caller could never be answered, being one of our own workers.
   void refuse_to_block_a_worker() const;
@@ -105,6 +127,8 @@ class Engine {
   [[nodiscard]] bool is_given_up(Lane lane) const;
   template <typename F>
   auto on_all_ranks(F action) const;
+  std::unique_ptr<sim::Simulator> open_simulator();
+  void start_workers();
   void check_workers() const;
   void stop_workers();
   void offer_startup(Pool& pool, bool is_new);
@@ -113,11 +137,18 @@ class Engine {
 
   std::unique_ptr<Network> network_;
   Configuration configuration_;
+  std::unique_ptr<sim::Simulator> simulator_;  ///< If set, no worker runs.
   Placement placement_;
-  std::unique_ptr<sched::Policy> policy_;
+  Notifier notifier_;
+  std::unique_ptr<sched::Queues> queues_;
+  Teams teams_;
+  std::array<bool, 2> measures_{};
+  std::once_flag first_model_;
+  std::unique_ptr<model::Models> models_;
+  std::atomic<bool> has_models_{false};  ///< Released once they are read.
+  std::unique_ptr<trace::Tracer> tracer_;
   FrameDepot depot_;
   detail::WaitingTable table_;
-  Notifier notifier_;
   StealThrottle::Race race_;
   std::unique_ptr<Worker> guest_;
   std::unique_ptr<Checker> checker_;  ///< Null unless graphs are to be checked.

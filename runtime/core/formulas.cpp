@@ -9,7 +9,8 @@ namespace {
 
 class Visiting final : public detail::Inspector {
  public:
-  Visiting(Question asked, const Visitors& visitors) : Inspector(asked), visitors_(visitors) {}
+  Visiting(Question asked, const Visitors& visitors)
+      : Inspector(asked, visitors.wants_sizes), visitors_(visitors) {}
 
   void task(int owner, std::span<const Index> key) override {
     if (visitors_.task) visitors_.task(owner, key);
@@ -23,8 +24,8 @@ class Visiting final : public detail::Inspector {
   void element(const Use& use) override {
     if (visitors_.element) visitors_.element(use);
   }
-  void made(int flow, bool is_new) override {
-    if (visitors_.made) visitors_.made(flow, is_new);
+  void made(int flow, bool is_new, const detail::Extent& extent) override {
+    if (visitors_.made) visitors_.made(flow, is_new, extent);
   }
 
  private:

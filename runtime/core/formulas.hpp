@@ -38,7 +38,8 @@ struct Visitors {
   std::function<void(int flow, Region, bool is_untyped)> flow{};
   EdgeVisitor edge{};
   std::function<void(const Use&)> element{};
-  std::function<void(int flow, bool is_new)> made{};
+  std::function<void(int flow, bool is_new, const detail::Extent&)> made{};
+  bool wants_sizes = false;
 };
 
 /// A question about a whole class needs no key.

@@ -7,7 +7,9 @@
 #include <furl/error.hpp>
 
 #include "core/engine.hpp"
+#include "core/frame_job.hpp"
 #include "core/pool.hpp"
+#include "core/worker.hpp"
 
 namespace furl::core {
 namespace {
@@ -52,15 +54,25 @@ bool may_split(Task& task) {
   });
 }
 
-// With a task in the queue for every core, none will idle before this one ends, if they are alike.
-bool should_split(Task& task) {
-  if (!may_split(task)) return false;
-  const Pool& pool = *task.type->pool;
-  if (pool.engine.configuration().splitting == Splitting::always) return true;
-  return pool.engine.threads() > 1 && pool.queued_tasks() < pool.engine.threads();
+bool splits_among_idle_cores(Task& task) {
+  const Engine& engine = task.type->pool->engine;
+  return may_split(task) &&
+         (engine.threads() > 1 || engine.configuration().splitting == Splitting::always);
 }
 
-Nest::Nest(Task& parent) : parent_(parent), outer_(*parent.type->pool) {}
+// With a task in the queue for every core, none will idle before this one ends, if they are alike.
+bool should_split(Task& task) {
+  const Pool& pool = *task.type->pool;
+  return splits_among_idle_cores(task) &&
+         (pool.engine.configuration().splitting == Splitting::always ||
+          pool.queued_tasks() < pool.engine.threads());
+}
+
+// Only beside GPUs does a policy weigh the task as a whole.
+Nest::Nest(Task& parent) : parent_(parent), outer_(*parent.type->pool) {
+  if (outer_.is_measured && outer_.engine.gpus() > 0) work_ = work_of(parent);
+}
+
 Nest::~Nest() = default;
 
 Index Nest::inner_tile() const { return outer_.engine.configuration().inner_tile; }
@@ -90,6 +102,17 @@ bool Nest::shares_its_tiles() const {
          (outer_.nest != nullptr && outer_.nest->shares_its_tiles());
 }
 
+void Nest::note_end() {
+  Engine& engine = outer_.engine;
+  if (engine.recorder() != nullptr) {
+    engine.recorder()->add_split(
+        {trace::Kind::split, name_of(parent_), parent_of(outer_), began_ticks_, trace::now(), 0});
+  }
+  if (!work_ || outer_.has_failed()) return;
+  const auto nanoseconds = static_cast<double>(trace::steady_nanoseconds() - began_nanoseconds_);
+  engine.models().record(*work_, model::split_among(engine.threads()), 1e-9 * nanoseconds);
+}
+
 void Nest::go_on(std::unique_ptr<Nest> nest, int worker) noexcept {
   Task& parent = nest->parent_;
   Pool& outer = nest->outer_;
@@ -97,18 +120,23 @@ void Nest::go_on(std::unique_ptr<Nest> nest, int worker) noexcept {
   if (nest->running_ && nest->running_->has_failed()) {
     outer.fail_like(*nest->running_, task_failed(parent));
   }
+  if (engine.recorder() != nullptr) {
+    nest->cause_ = engine.recorder()->worker(worker).cause_at(trace::now());
+  }
   if (!outer.has_failed() && nest->started_ < nest->graphs_.size()) {
     nest->running_ =
         std::make_unique<Pool>(engine, *outer.context, std::move(nest->graphs_[nest->started_++]),
                                parent.priority, nest.get());
     return engine.start_nested(*nest.release()->running_);
   }
+  nest->note_end();
+  parent.cause = nest->cause_;
   nest.reset();
   parent.missing = Task::executed;
   detail::TaskList again;
   again.append(&parent);
   outer.count_queued(1);
-  engine.policy().push(worker, again, false);
+  engine.queues().push(worker, again, false);
   engine.notifier().work_added();
 }
 

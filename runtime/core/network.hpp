@@ -67,6 +67,8 @@ class Network {
   /// Collective in the calling thread's lane, and unguarded: see Engine::meet().
   virtual void all_reduce(std::span<std::byte> /*values*/, Combine /*combine*/) {}
   virtual void broadcast(std::span<std::byte> /*bytes*/, int /*root*/) {}
+  /// Takes `bytes` from that rank, which is not the first, into those of the first.
+  virtual void send_to_first(std::span<std::byte> /*bytes*/, int /*rank*/) {}
 
   /// `leave` is called if the program shuts the network down while the context lives.
   virtual void on_shutdown(const std::function<void()>& /*leave*/) {}

@@ -1,6 +1,7 @@
 #include "core/placement.hpp"
 
 #include <hwloc.h>
+#include <hwloc/linux.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -90,7 +91,37 @@ std::vector<Processors> assign(const std::vector<Processors>& share, int threads
   return workers;
 }
 
+std::vector<int> closeness_of(const std::vector<Processors>& workers) {
+  std::vector<int> depths;
+  for (std::size_t i = 1; i < workers.size(); ++i) {
+    const Bitmap both = make_bitmap();
+    for (const Processors* const worker : {&workers[i - 1], &workers[i]}) {
+      for (const int id : *worker) hwloc_bitmap_set(both.get(), id);
+    }
+    const hwloc_obj* const common = hwloc_get_obj_covering_cpuset(topology(), both.get());
+    depths.push_back(common != nullptr ? common->depth : 0);
+  }
+  return depths;
+}
+
 }  // namespace
+
+Processors Placement::processors() const {
+  Processors all;
+  for (const Processors& worker : workers) all.insert(all.end(), worker.begin(), worker.end());
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+Processors processors_near_device(const std::string& pci_address) {
+  const std::string path = "/sys/bus/pci/devices/" + pci_address + "/local_cpus";
+  const Bitmap near = make_bitmap();
+  Processors processors;
+  if (hwloc_linux_read_path_as_cpumask(path.c_str(), near.get()) != 0) return processors;
+  for (int id = -1; (id = hwloc_bitmap_next(near.get(), id)) != -1;) processors.push_back(id);
+  return processors;
+}
 
 std::vector<std::vector<int>> divide_cores(const std::vector<std::vector<int>>& allowed) {
   std::map<int, std::vector<std::size_t>> claimants;
@@ -142,7 +173,9 @@ Placement place_workers(Network& network, std::optional<int> threads) {
   const double affordable =
       std::min(static_cast<double>(share.size()), std::ceil(cpu_quota() / ranks_here));
   const int usual = crowded ? 1 : std::max(static_cast<int>(affordable), 1);
-  return {.workers = assign(share, threads.value_or(usual)),
+  const std::vector<Processors> workers = assign(share, threads.value_or(usual));
+  return {.workers = workers,
+          .closeness = closeness_of(workers),
           .cores = static_cast<int>(share.size()),
           .host = hosts.at(own.host),
           .hosts = static_cast<int>(hosts.size())};

@@ -28,6 +28,11 @@ bool wants_gpus(const detail::ClassInfo& info, bool is_nested) {
   return !is_nested || steps->device != nullptr || steps->cpu_body == nullptr;
 }
 
+bool shares_cores(const detail::ClassInfo& info) {
+  return info.steps != nullptr && (info.steps->recursive_body != nullptr ||
+                                   info.steps->parallelism != detail::Parallelism::none);
+}
+
 }  // namespace
 
 Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority, Nest* within)
@@ -41,6 +46,7 @@ Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_pri
       classes(graph.info->classes.size()),
       startup_scan_(owner.network().rank()),
       startup_chunk_(plain_chunk) {
+  if (engine.recorder() != nullptr) began_at_ = trace::now();
   if (nest == nullptr) blas_.emplace();
   try {
     sign();
@@ -48,6 +54,8 @@ Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_pri
   } catch (...) {
     fail_with_current(fmt::format("cannot start {}", graph.info->name));
   }
+  is_measured = engine.measures(devices != nullptr);
+  is_watched = is_measured || engine.recorder() != nullptr;
   if (devices == nullptr) return;
   counts_queued_ = true;
   devices->open(*this);
@@ -81,7 +89,9 @@ void Pool::prepare_classes() {
     if (!is_open_ended()) expected += info.count(graph.object.get(), startup_scan_);
     startups_.push_back(info.start(graph.object.get(), startup_scan_));
     if (info.has_priority) startup_chunk_ = prioritised_chunk;
-    if (info.steps != nullptr && info.steps->recursive_body != nullptr) counts_queued_ = true;
+    if (shares_cores(info)) counts_queued_ = true;
+    if (engine.recorder() != nullptr)
+      classes[i].label = engine.recorder()->label(*graph.info, info);
     if (may_use_gpus && wants_gpus(info, nest != nullptr)) devices = engine.devices();
   }
 }
@@ -232,6 +242,9 @@ void Pool::finish(Worker& worker, std::optional<std::string> error) {
   }
   startups_.clear();
   blas_.reset();
+  if (began_at_ != 0 && nest == nullptr) {
+    engine.recorder()->add_graph(*graph.info, began_at_, trace::now());
+  }
   engine.retire(*this, {.tasks = nest == nullptr ? tasks_done() : 0,
                         .nested_tasks = nest == nullptr ? 0 : tasks_done(),
                         .hidden_copies = hidden_copies_.load(std::memory_order_relaxed),

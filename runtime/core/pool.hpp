@@ -16,6 +16,7 @@
 #include "core/devices.hpp"
 #include "core/failure.hpp"
 #include "core/network.hpp"
+#include "trace/clock.hpp"
 
 namespace furl::core {
 
@@ -55,6 +56,8 @@ class Pool {
   Index expected = 0;          ///< This rank's tasks, unless the pool is open-ended.
   Link* link = nullptr;        ///< Null with one rank.
   Devices* devices = nullptr;  ///< Null unless some task may run on a GPU.
+  bool is_measured = false;    ///< Its tasks feed the models.
+  bool is_watched = false;     ///< That, or they are recorded.
 
   /// Where the pool's temporary data goes; null for the heap.
   [[nodiscard]] data::HostMemory* host_memory() const {
@@ -87,7 +90,8 @@ class Pool {
     return !is_open_ended() && tasks_done() == expected && live_frames() == 0;
   }
 
-  /// The tasks that the policy holds, counted only if they may be split or run on GPUs.
+  /// The tasks that the policy holds, counted only if they may be split, or run on several
+  /// cores or on GPUs.
   /// Relaxed: it only steers.
   [[nodiscard]] Index queued_tasks() const { return queued_.load(std::memory_order_relaxed); }
   void count_queued(Index change) {
@@ -159,6 +163,7 @@ class Pool {
   detail::Scan startup_scan_;
   std::vector<detail::Startup> startups_;
   Index startup_chunk_ = 0;
+  trace::Ticks began_at_ = 0;
   bool counts_queued_ = false;
   std::atomic<bool> stopped_{false};
   std::atomic<bool> stops_all_{false};

@@ -51,8 +51,11 @@ bool Worker::run_body_on_host(Task& task) {
   for (const detail::Handle& slot : task.slots()) {
     if (slot) data::provide_memory(*slot, pool_->host_memory());
   }
-  if (!should_split(task)) {
-    steps.cpu_body(pool_->graph.object.get(), task);
+  const bool splits = should_split(task);
+  ran_alone_ = !splits && steps.parallelism == detail::Parallelism::none;
+  if (!splits) {
+    ran_alone_ ? steps.cpu_body(pool_->graph.object.get(), task)
+               : engine_.teams().run(task, index_);
     return true;
   }
   auto nest = std::make_unique<Nest>(task);
@@ -125,7 +128,9 @@ void Worker::pass_to_cores(Task* task) {
 void Worker::release(Task* task) {
   if (task->type->pool->has_failed()) return abandon(task);
   settle(*task->type->pool);
+  const std::uint64_t cause = task->cause;
   run(task, [&] { return steps_of(*task).release(pool_->graph.object.get(), *this, *task); });
+  blame_ready_tasks_on(cause);
   publish(false);
 }
 

@@ -80,7 +80,7 @@ Task* Worker::publish(bool is_free) {
     if (count == 0) return nullptr;
   }
   pool_->count_queued(count);
-  const auto [next, is_news] = engine_.policy().push(index_, std::exchange(ready_, {}), is_free);
+  const auto [next, is_news] = engine_.queues().push(index_, std::exchange(ready_, {}), is_free);
   if (is_news) engine_.notifier().work_added();
   return next;
 }
@@ -96,10 +96,11 @@ Task* Worker::execute(Task* task) {
     return nullptr;
   }
   running_ = task;
-  run(task, [&] {
-    if (type.info->run == nullptr) return run_steps(*task);
-    return type.info->run(pool_->graph.object.get(), *this, *task);
-  });
+  if (pool_->is_watched) [[unlikely]] {
+    run_watched(task);
+  } else {
+    run_task(task);
+  }
   running_ = nullptr;
   return publish(true);
 }
@@ -114,6 +115,7 @@ Task* Worker::start_up(Pool& pool) {
   } catch (...) {
     pool.fail_with_current(fmt::format("cannot start {}", pool.graph.info->name));
   }
+  if (stream_ != nullptr) blame_ready_tasks_on(pool.nest != nullptr ? pool.nest->cause() : 0);
   if (has_more && pool.devices == nullptr) engine_.queue_startup(pool);
   Task* const next = publish(true);
   // Workers that idle beside the GPUs would otherwise unroll all start-up tasks at once.
@@ -126,12 +128,19 @@ void Worker::receive(Pool& pool, int task_class, const Index* key, int output,
   enter(pool);
   is_receiving_ = true;  // For good: the guest runs no task.
   const detail::ClassInfo& info = *classes_[task_class].info;
+  const trace::Ticks start = stream_ != nullptr ? trace::now() : 0;
   try {
     info.receive(pool.graph.object.get(), *this, key, output, data);
   } catch (...) {
     pool.fail_with_current(task_failed(*pool.graph.info, info, key));
   }
   data.reset();  // Before a successor can run and find that it is not the sole holder.
+  if (stream_ != nullptr) {
+    const trace::Name sender{classes_[task_class].label, {key, key + info.parameters}};
+    const trace::Ticks end = trace::now();
+    stream_->add({trace::Kind::arrival, sender, {}, start, end, 0});
+    blame_ready_tasks_on(stream_->cause_at(end));
+  }
   publish(false);
 }
 

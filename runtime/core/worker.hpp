@@ -4,10 +4,15 @@
 #include <furl/detail/worker.hpp>
 
 #include "core/pool.hpp"
+#include "trace/stream.hpp"
 
 namespace furl::core {
 
 class Engine;
+
+trace::Name name_of(const detail::Task& task);
+/// The task that a nested pool is a part of, or else no name.
+trace::Name parent_of(const Pool& pool);
 
 /// Each worker thread has one. Another, the guest, belongs to whoever drives the network.
 class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
@@ -45,6 +50,8 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   /// Makes this the worker whose task furl::derived() looks at, on the calling thread.
   void adopt_this_thread();
   [[nodiscard]] detail::Task* running() const { return running_; }
+
+  void record_on(trace::Stream& stream) { stream_ = &stream; }
 
   [[nodiscard]] int index() const { return index_; }
 
@@ -87,6 +94,19 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   template <typename F>
   void run(detail::Task* task, F action);
 
+  [[gnu::always_inline]] void run_task(detail::Task* task) {
+    run(task, [&] {
+      const auto function = task->type->info->run;
+      return function == nullptr ? run_steps(*task)
+                                 : function(pool_->graph.object.get(), *this, *task);
+    });
+  }
+
+  // watch.cpp
+  void run_watched(detail::Task* task);
+  void run_measured(detail::Task* task);
+  void blame_ready_tasks_on(std::uint64_t cause);
+
   // steps.cpp
   bool run_steps(detail::Task& task);
   bool run_body_on_host(detail::Task& task);
@@ -104,10 +124,13 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   Index done_ = 0;
   Index steps_ = 0;  ///< Those that were reported.
   Index report_after_ = 1;
+  trace::Stream* stream_ = nullptr;
+  std::vector<Index> traced_key_;
+  bool ran_alone_ = false;  ///< The last task was neither split nor parallel.
 };
 
 template <typename F>
-void Worker::run(detail::Task* task, F action) {
+[[gnu::always_inline]] inline void Worker::run(detail::Task* task, F action) {
   try {
     if (!action()) return;
   } catch (...) {

@@ -34,7 +34,8 @@ class WorkerThread {
       : engine_(engine),
         network_(engine.network()),
         notifier_(engine.notifier()),
-        policy_(engine.policy()),
+        queues_(engine.queues()),
+        teams_(engine.teams()),
         worker_(engine, index),
         throttle_(engine.race()),
         index_(index),
@@ -42,21 +43,40 @@ class WorkerThread {
 
   void run() {
     worker_.adopt_this_thread();
-    while (Task* task = next_task()) {
-      while (task != nullptr) {
-        task = worker_.execute(task);
-        const Index steps = worker_.steps();
-        if (throttle_.has_ended_lap(steps)) throttle_.end_lap(steps, Clock::now());
-        if (has_peers_) poll_between_tasks();
-        if (engine_.has_new_pool()) task = start_new_pool(task);
-      }
+    if (engine_.recorder() != nullptr) worker_.record_on(engine_.recorder()->worker(index_));
+    while (!engine_.is_stopping()) {
+      run_from(next_task());
+      if (!teams_.is_called(index_)) continue;
+      worker_.leave();
+      teams_.serve(index_);
     }
+    worker_.leave();
   }
 
  private:
+  void run_from(Task* task) {
+    while (task != nullptr) {
+      task = worker_.execute(task);
+      const Index steps = worker_.steps();
+      if (throttle_.has_ended_lap(steps)) throttle_.end_lap(steps, Clock::now());
+      if (has_peers_) poll_between_tasks();
+      if (engine_.has_new_pool()) task = start_new_pool(task);
+      if (teams_.is_called(index_)) return put_back(task);
+      if (task == nullptr) task = find_own_task();
+    }
+  }
+
+  void put_back(Task* task) {
+    if (task == nullptr) return;
+    detail::TaskList list;
+    list.append(task);
+    queues_.push(index_, list, false);
+    notifier_.work_added();
+  }
+
   Task* find_own_task() {
     for (;;) {
-      if (Task* const task = policy_.pop(index_)) return task;
+      if (Task* const task = queues_.pop(index_)) return task;
       Pool* const starting = engine_.take_startup();
       if (starting == nullptr) return nullptr;
       if (Task* const task = worker_.start_up(*starting)) return task;
@@ -64,7 +84,7 @@ class WorkerThread {
   }
 
   Task* steal() {
-    Task* const stolen = policy_.steal(index_);
+    Task* const stolen = queues_.steal(index_);
     if (stolen != nullptr) throttle_.stole(worker_.steps(), Clock::now());
     return stolen;
   }
@@ -73,23 +93,23 @@ class WorkerThread {
   Task* start_new_pool(Task* next) {
     Pool* const starting = engine_.take_startup();
     if (starting == nullptr) return next;
-    if (next != nullptr) {
-      detail::TaskList postponed;
-      postponed.append(next);
-      policy_.push(index_, postponed, false);
-      notifier_.work_added();
-    }
+    put_back(next);
     return worker_.start_up(*starting);
   }
 
-  // Null when the engine stops.
+  [[nodiscard]] bool is_wanted_elsewhere() const {
+    return engine_.is_stopping() || teams_.is_called(index_);
+  }
+
+  // Null when the engine stops, or a team calls.
   Task* next_task() {
+    if (is_wanted_elsewhere()) return nullptr;
     if (Task* const task = find_own_task()) return task;
     notifier_.start_search();
     Task* task = nullptr;
-    while (task == nullptr && !engine_.is_stopping()) {
+    while (task == nullptr && !is_wanted_elsewhere()) {
       task = search();
-      if (task == nullptr) task = park();
+      if (task == nullptr && !is_wanted_elsewhere()) task = park();
     }
     notifier_.end_search();
     return task;
@@ -100,6 +120,7 @@ class WorkerThread {
     throttle_.ran_out_of_work(worker_.steps(), since);
     for (;;) {
       worker_.leave();
+      if (teams_.is_called(index_)) return nullptr;
       const bool had_news = has_peers_ && network_.progress(index_);
       if (Task* const task = find_own_task()) return task;
       const Clock::time_point now = Clock::now();
@@ -118,7 +139,7 @@ class WorkerThread {
     const Notifier::Ticket ticket = notifier_.prepare_to_park();
     Task* task = find_own_task();
     if (task == nullptr) task = steal();
-    if (task == nullptr && !engine_.is_stopping()) {
+    if (task == nullptr && !is_wanted_elsewhere()) {
       worker_.leave();
       notifier_.park(ticket);
     }
@@ -138,7 +159,8 @@ class WorkerThread {
   Engine& engine_;
   Network& network_;
   Notifier& notifier_;
-  sched::Policy& policy_;
+  sched::Queues& queues_;
+  Teams& teams_;
   Worker worker_;
   StealThrottle throttle_;
   const int index_;

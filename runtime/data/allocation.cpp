@@ -23,9 +23,9 @@ constexpr double gibibyte = 1 << 30;
 
 }  // namespace
 
-std::byte* map_pages(std::size_t size_bytes) {
-  void* const pages =
-      mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+std::byte* map_pages(std::size_t size_bytes, bool may_exceed_memory) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (may_exceed_memory ? MAP_NORESERVE : 0);
+  void* const pages = mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
   // Only a hint: huge pages spare a kernel most of its page faults and TLB misses.
   madvise(pages, size_bytes, MADV_HUGEPAGE);
@@ -34,9 +34,9 @@ std::byte* map_pages(std::size_t size_bytes) {
 
 void unmap_pages(void* pages, std::size_t size_bytes) { munmap(pages, size_bytes); }
 
-Allocation::Allocation(std::size_t size_bytes) : size_bytes_(size_bytes) {
+Allocation::Allocation(std::size_t size_bytes, bool may_exceed_memory) : size_bytes_(size_bytes) {
   if (size_bytes == 0) return;
-  data_ = map_pages(size_bytes);
+  data_ = map_pages(size_bytes, may_exceed_memory);
   if (data_ == nullptr) {
     throw Error(fmt::format("cannot allocate {:.3g} GiB: {}",
                             static_cast<double>(size_bytes) / gibibyte,
@@ -52,6 +52,7 @@ Allocation::~Allocation() {
 }
 
 void check_fit(Context& context, double bytes, const std::string& what) {
+  if (context.is_simulated()) return;
   const core::Placement& placement = context.engine().placement();
   std::vector<double> by_host(placement.hosts);
   double& needed = by_host[placement.host];

@@ -9,13 +9,13 @@
 namespace furl::detail {
 
 /// Zeroed pages, which cost nothing until they are touched. Null if the system has none.
-std::byte* map_pages(std::size_t size_bytes);
+std::byte* map_pages(std::size_t size_bytes, bool may_exceed_memory = false);
 void unmap_pages(void* pages, std::size_t size_bytes);
 
 /// Owns such pages, and counts for check_fit().
 class Allocation {
  public:
-  explicit Allocation(std::size_t size_bytes);
+  explicit Allocation(std::size_t size_bytes, bool may_exceed_memory = false);
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();

@@ -5,8 +5,8 @@ namespace {
 
 std::shared_ptr<Derivative> find_or_add(Datum& datum, const Recipe& recipe) {
   const SpinLock::Guard lock(datum.derived_lock);
-  // Relaxed: the lock orders the list, and our own hold keeps the flag from mattering yet.
-  if (!datum.derived) datum.state.fetch_or(Datum::has_derived, std::memory_order_relaxed);
+  // Acquire pairs with has_written(): it sees the flag, or else we see what was written.
+  if (!datum.derived) datum.state.fetch_or(Datum::has_derived, std::memory_order_acquire);
   std::shared_ptr<Derivative>* link = &datum.derived;
   for (; *link; link = &(*link)->next) {
     if ((*link)->variant == recipe.variant && *(*link)->type == *recipe.type) return *link;
@@ -36,6 +36,13 @@ void forget_derived(Datum& datum) {
   const SpinLock::Guard lock(datum.derived_lock);
   datum.state.fetch_and(~Datum::has_derived, std::memory_order_relaxed);
   outdated = std::move(datum.derived);
+}
+
+void has_written(Datum* datum) {
+  if (datum == nullptr) return;
+  if ((datum->state.fetch_or(0, std::memory_order_acq_rel) & Datum::has_derived) != 0) {
+    forget_derived(*datum);
+  }
 }
 
 // A task may come to hold an element meanwhile. It then finds the list whole, or else empty.

@@ -140,7 +140,8 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
     if (memory) {
       check_user_memory(share, memory->bytes.size(), ld);
     } else {
-      allocation_ = std::make_unique<Allocation>(static_cast<std::size_t>(share.bytes));
+      allocation_ = std::make_unique<Allocation>(static_cast<std::size_t>(share.bytes),
+                                                 context.is_simulated());
     }
     elements_ = std::vector<Element>(static_cast<std::size_t>(share.tiles));
     const std::span bytes = memory ? memory->bytes : allocation_->bytes();

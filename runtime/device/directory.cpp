@@ -85,6 +85,21 @@ Directory::Presence Directory::presence(int gpu, Uses uses) {
   return found;
 }
 
+std::vector<sched::Operand> Directory::locate(Uses uses) {
+  const Access access(*this);
+  std::vector<sched::Operand> operands;
+  for (const auto& [datum, writes] : uses) {
+    const Record* const record = find(*datum);
+    sched::Operand& operand = operands.emplace_back(sched::Operand{
+        datum, datum->extent.bytes(), writes, record == nullptr || record->is_home(), 0});
+    if (record == nullptr) continue;
+    for (const Replica& replica : record->replicas) {
+      if (replica.is_current()) operand.on_gpus |= std::uint64_t{1} << replica.gpu;
+    }
+  }
+  return operands;
+}
+
 bool Directory::allocate(Replica& replica) {
   GpuMemory& memory = sites_[replica.gpu].memory;
   while (!memory.allocate(replica)) {

@@ -19,6 +19,8 @@
 #include "data/gpu_copies.hpp"
 #include "data/temporary.hpp"
 #include "device/gpu_memory.hpp"
+#include "sched/job.hpp"
+#include "trace/recorder.hpp"
 
 namespace furl::device {
 
@@ -29,6 +31,7 @@ struct Device {
   std::byte* pool = nullptr;
   Index pool_bytes = 0;
   std::uint64_t peers = 0;  ///< A bit for each GPU from which it copies directly.
+  model::Bus bus{};         ///< Measured only for a policy that uses models.
 };
 
 /// Any thread may call it, and one lock guards it. It drops no task's Handle and calls no body, so
@@ -50,6 +53,10 @@ class Directory final : public data::GpuCopies {
     bool has_written = false;
   };
   Presence presence(int gpu, Uses uses);
+  std::vector<sched::Operand> locate(Uses uses);
+
+  /// Before any transfer.
+  void record_on(trace::Recorder& recorder);
 
   struct Lease {
     std::vector<detail::Copy> copies;              ///< For each use.
@@ -114,6 +121,13 @@ class Directory final : public data::GpuCopies {
     Replica* to;
     Version version;
     std::shared_ptr<Event> end;
+    trace::Ticks asked_at;
+  };
+
+  /// One direction of a bus, in a trace.
+  struct Track {
+    trace::Stream* stream = nullptr;
+    trace::Ticks free_at = 0;
   };
 
   struct Site {
@@ -122,6 +136,8 @@ class Directory final : public data::GpuCopies {
     std::deque<Transfer> incoming{};
     std::deque<Transfer> outgoing{};
     std::deque<detail::Datum*> due_home{};  ///< May name data that is gone.
+    Track in{};
+    Track out{};
   };
 
   // All of these need the lock.
@@ -152,6 +168,7 @@ class Directory final : public data::GpuCopies {
   template <typename F>
   void start(std::deque<Transfer>& stream, Replica* from, Replica* to, F copy);
   void finish(const Transfer& transfer);
+  void add_to_trace(const Transfer& transfer, Index bytes);
   bool poll_locked();
   /// Takes the lock for each call of `done`.
   void wait_until(const std::function<bool()>& done) noexcept;

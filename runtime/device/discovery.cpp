@@ -11,6 +11,7 @@
 
 #include "core/engine.hpp"
 #include "core/failure.hpp"
+#include "device/bus.hpp"
 #include "device/gpu_engine.hpp"
 
 namespace furl::device {
@@ -44,6 +45,7 @@ class Discovery {
     // Between these steps the ranks meet, so that all measure before any reserves.
     step([&] { measure(in_use); });
     step([&] { reserve(); });
+    step([&] { learn_buses(); });
     return std::move(devices_);
   }
 
@@ -141,6 +143,13 @@ class Discovery {
     }
   }
 
+  void learn_buses() {
+    if (!engine_.measures(true)) return;
+    for (Device& device : devices_) {
+      device.bus = bus_of(device, engine_.models(), engine_.placement().processors());
+    }
+  }
+
   core::Engine& engine_;
   const core::Configuration& configuration_;
   const int rank_;
@@ -160,7 +169,11 @@ bool detail::announce_cuda_body() {
 
 std::unique_ptr<core::Devices> core::open_devices(Engine& engine) {
   std::vector<device::Device> devices = device::Discovery(engine).run();
-  return devices.empty() ? nullptr : device::make_gpu_engine(engine, std::move(devices));
+  std::unique_ptr<Devices> opened;
+  engine.share_error(error_of([&] {
+    if (!devices.empty()) opened = device::make_gpu_engine(engine, std::move(devices));
+  }));
+  return opened;
 }
 
 }  // namespace furl

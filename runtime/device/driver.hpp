@@ -19,7 +19,8 @@ struct GpuInfo {
   int ordinal = 0;       ///< CUDA's number for it in this process.
   std::uint64_t id = 0;  ///< The same in every process, and not 0.
   std::string name;
-  Index peak_gflops = 1;  ///< In double precision, without tensor cores.
+  std::string pci_address;  ///< "0000:3b:00.0"
+  Index peak_gflops = 1;    ///< In double precision, without tensor cores.
 };
 
 /// A point in a stream. Any thread may ask.

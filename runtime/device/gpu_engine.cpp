@@ -16,6 +16,7 @@
 #include "core/engine.hpp"
 #include "core/failure.hpp"
 #include "core/worker_thread.hpp"
+#include "device/bus.hpp"
 #include "device/pinned_memory.hpp"
 #include "device/router.hpp"
 
@@ -93,7 +94,9 @@ class GpuEngine final : public core::Devices {
     });
   }
 
-  void leave_host(detail::Task& task) override { router_.leave_host(task); }
+  void leave_host(detail::Task& task) override {
+    if (router_.leave_host(task)) post([] {});
+  }
 
   void when_on_host(Pool& pool, detail::Handle data, Index priority,
                     std::function<void(const detail::Handle&)> action) override {
@@ -193,8 +196,19 @@ class GpuEngine final : public core::Devices {
     return true;
   }
 
+  void bind_near_gpus() const {
+    core::Processors near;
+    for (const Device& device : devices_) {
+      const core::Processors own =
+          nearest_processors(device.info, engine_.placement().processors());
+      near.insert(near.end(), own.begin(), own.end());
+    }
+    core::bind_this_thread(near);
+  }
+
   void drive() {
     core::mark_as_thread_of(engine_);
+    bind_near_gpus();
     // Linux would otherwise stretch each sleep by 50 microseconds.
     prctl(PR_SET_TIMERSLACK, 1000);
     Clock::time_point last_event = Clock::now();

@@ -123,15 +123,23 @@ bool Pipeline::try_stage(Queue::iterator waiting, bool takes_memory) {
   return true;
 }
 
+// True as well if it never will, since its pool has failed.
+bool Pipeline::has_its_data(Job& job) {
+  const auto drop_passed = [&] {
+    std::erase_if(job.lease.arrivals, [](const auto& event) { return event->has_passed(); });
+  };
+  return pool_of(*job.task).has_failed() || !on_gpu(job, drop_passed) || job.lease.arrivals.empty();
+}
+
 Pipeline::Queue::iterator Pipeline::first_with_its_data() {
-  return std::ranges::find_if(staged_, [&](auto& entry) {
-    Job& job = entry.second;
-    const auto drop_passed = [&] {
-      std::erase_if(job.lease.arrivals, [](const auto& event) { return event->has_passed(); });
-    };
-    return pool_of(*job.task).has_failed() || !on_gpu(job, drop_passed) ||
-           job.lease.arrivals.empty();
-  });
+  return std::ranges::find_if(staged_, [&](auto& entry) { return has_its_data(entry.second); });
+}
+
+void Pipeline::note_begun() {
+  for (int i = 0; watch_ && i < std::ssize(streams_); ++i) {
+    if (streams_[i].empty() || watch_->is_running(i)) continue;
+    if (has_its_data(streams_[i].front())) watch_->began(i);
+  }
 }
 
 // A task that overtakes all those in flight has just become ready, and is probably on the critical
@@ -176,6 +184,7 @@ bool Pipeline::launch_one() {
     run_body(job);
     if (on_gpu(job, [&] { job.launch->end(); })) {
       stream->push_back(std::move(job));
+      note_begun();
       return true;
     }
   }
@@ -204,6 +213,7 @@ detail::TaskList Pipeline::take_finished() {
       bool is_done = true;
       const bool is_sound = on_gpu(job, [&] { is_done = job.launch->is_done(); });
       if (!is_done) break;
+      if (watch_) watch_->ended(static_cast<int>(&stream - streams_.data()), *job.task);
       directory_.release(index_, job.uses, is_sound);
       try {
         if (!pool_of(*job.task).has_failed()) job.launch->report();
@@ -214,6 +224,7 @@ detail::TaskList Pipeline::take_finished() {
       finished.append(job.task);
     }
   }
+  note_begun();
   return finished;
 }
 

@@ -6,11 +6,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
 
 #include "device/directory.hpp"
+#include "device/stream_watch.hpp"
 
 namespace furl::device {
 
@@ -19,6 +21,8 @@ namespace furl::device {
 class Pipeline {
  public:
   Pipeline(int index, Gpu& gpu, int streams, Directory& directory);
+
+  void watch(StreamWatch watch) { watch_ = std::move(watch); }
 
   /// The task's data fits in the pool.
   void add(detail::Task* task, std::vector<Use> uses);
@@ -56,6 +60,8 @@ class Pipeline {
   template <typename F>
   bool on_gpu(const Job& job, F action);
   void give_back(Job& job);
+  bool has_its_data(Job& job);
+  void note_begun();
 
   const int index_;
   Gpu& gpu_;
@@ -69,6 +75,7 @@ class Pipeline {
   std::multiset<Index, std::greater<>>
       prefetched_;  ///< Priorities of staged jobs that took memory.
   std::vector<Stream> streams_;
+  std::optional<StreamWatch> watch_;
   detail::TaskList returned_;
   Index tasks_ = 0;
   Index added_ = 0;

@@ -8,18 +8,12 @@
 #include <furl/error.hpp>
 
 #include "core/engine.hpp"
-#include "core/nest.hpp"
-#include "device/choice.hpp"
 #include "device/job.hpp"
 
 namespace furl::device {
 namespace {
 
 using detail::Task;
-
-// Nominal, like GpuInfo::peak_gflops: two AVX2 units at 2 GHz. A place that is slower than we think
-// keeps its tasks longer, and so gets fewer.
-constexpr Index core_gflops = 32;
 
 // In that GPU's pool.
 Index bytes_of(std::span<const Use> uses, int gpu) {
@@ -41,10 +35,15 @@ Router::Router(core::Engine& engine, std::span<const Device> devices, Directory&
       devices_(devices),
       directory_(directory),
       worker_(engine, 0),
+      placer_(engine, devices, directory),
       copiers_(engine.threads() + 2 * std::ssize(devices) * engine.configuration().gpu_streams) {
   for (int i = 0; i < std::ssize(devices); ++i) {
     pipelines_.emplace_back(i, *devices[i].gpu, engine.configuration().gpu_streams, directory);
+    if (engine.recorder() == nullptr && !engine.measures(true)) continue;
+    pipelines_.back().watch(
+        {engine.recorder(), i, devices[i].info.name, engine.configuration().gpu_streams});
   }
+  if (engine.recorder() != nullptr) directory.record_on(*engine.recorder());
 }
 
 // The most urgent go first, so that what spills over to the slow cores is what can wait.
@@ -53,6 +52,7 @@ void Router::route(detail::TaskList tasks) {
   while (!tasks.empty()) sorted.push_back(tasks.take_first());
   std::ranges::stable_sort(sorted, std::greater{}, &Task::priority);
   for (Task* const task : sorted) route(task);
+  send_placed();
 }
 
 void Router::route(Task* task) {
@@ -63,38 +63,66 @@ void Router::place(Task* task) {
   if (!worker_.acquire(task)) return copiers_.forget(task);
   std::vector<Use> uses = uses_of(*task);
   // NEW data must get its memory somewhere.
-  if (steps_of(*task).only_forwards && shared_uses_of(*task).size() == uses.size()) {
+  if (task->type->info->only_forwards && shared_uses_of(*task).size() == uses.size()) {
     return finish(task);
   }
-  int gpu = no_gpu;
+  Choices choices;
   try {
-    gpu = choose_gpu(*task, uses);
+    choices = choices_for(*task, uses);
   } catch (...) {
     core::Worker::fail(*task);
     copiers_.forget(task);
     return worker_.abandon(task);
   }
-  gpu == no_gpu ? to_cores(task) : pipelines_[gpu].add(task, std::move(uses));
+  if (pool_of(*task).nest == nullptr) return placer_.push(*task, choices);
+  // The policy has placed its parent, and tasks that wait for that may fill every worker's hands.
+  send(task, choices.cores ? no_gpu : least_loaded(choices.gpus));
 }
 
-int Router::choose_gpu(Task& task, std::span<const Use> uses) {
+Choices Router::choices_for(Task& task, std::span<const Use> uses) {
   const detail::Steps& steps = steps_of(task);
-  if (steps.cuda_body == nullptr) return no_gpu;
-  std::vector<int> gpus;
+  if (steps.cuda_body == nullptr) return {.cores = true};
+  std::uint64_t gpus = 0;
   for (int gpu = 0; gpu < std::ssize(devices_); ++gpu) {
-    if (bytes_of(uses, gpu) <= devices_[gpu].pool_bytes) gpus.push_back(gpu);
+    if (bytes_of(uses, gpu) <= devices_[gpu].pool_bytes) gpus |= std::uint64_t{1} << gpu;
   }
-  if (gpus.empty()) {
+  if (gpus == 0) {
     note_too_large(task, bytes_of(uses, 0));
-    return no_gpu;
+    return {.cores = true};
   }
+  const auto only = [&](Index gpu) { return gpus & std::uint64_t{1} << gpu; };
   const Index named = steps.device != nullptr ? steps.device(graph_of(task), task) : -1;
-  if (named >= 0) {
-    const auto gpu = static_cast<int>(named % std::ssize(devices_));
-    if (std::ranges::count(gpus, gpu) > 0) return gpu;
+  if (named >= 0 && only(named % std::ssize(devices_)) != 0) {
+    return {only(named % std::ssize(devices_))};
   }
-  if (pool_of(task).nest != nullptr && steps.cpu_body != nullptr) return no_gpu;
-  return balance(task, uses, gpus);
+  if (pool_of(task).nest != nullptr) return {gpus, steps.cpu_body != nullptr};
+  // What it writes would have to come back there.
+  for (const auto& [datum, writes] : uses) {
+    if (writes && datum->is_resident() && only(datum->resident_on) != 0) {
+      return {only(datum->resident_on)};
+    }
+  }
+  return {gpus,
+          steps.cpu_body != nullptr && !engine_.configuration().gpu_only && !has_resident(uses)};
+}
+
+int Router::least_loaded(std::uint64_t gpus) const {
+  int best = no_gpu;
+  for (int gpu = 0; gpu < std::ssize(pipelines_); ++gpu) {
+    if ((gpus >> gpu & 1) == 0) continue;
+    if (best == no_gpu || pipelines_[gpu].tasks() < pipelines_[best].tasks()) best = gpu;
+  }
+  return best;
+}
+
+void Router::send(Task* task, int gpu) {
+  gpu == no_gpu ? to_cores(task) : pipelines_[gpu].add(task, uses_of(*task));
+}
+
+bool Router::send_placed() {
+  const std::vector<Placer::Placed> placed = placer_.dispatch();
+  for (const auto& [task, gpu] : placed) send(task, gpu);
+  return !placed.empty();
 }
 
 void Router::note_too_large(const Task& task, Index bytes) {
@@ -107,32 +135,10 @@ void Router::note_too_large(const Task& task, Index bytes) {
              core::task_name(*task.type->info, task.key()), sizes);
 }
 
-// A tile that is written again and again stays where it is, since moving it costs about as much as
-// a task.
-int Router::balance(Task& task, std::span<const Use> uses, std::span<const int> gpus) {
-  std::vector<Candidate> candidates;
-  for (const int gpu : gpus) {
-    const Directory::Presence present = directory_.presence(gpu, uses);
-    if (present.has_written) return gpu;
-    candidates.push_back(
-        {pipelines_[gpu].tasks(), devices_[gpu].info.peak_gflops, present.has_read});
-  }
-  if (steps_of(task).cpu_body != nullptr && !engine_.configuration().gpu_only &&
-      !has_resident(uses)) {
-    // A task that cannot be split takes one core as long as one on each would take them all.
-    const Index ahead = tasks_on_cores_.load(std::memory_order_relaxed);
-    const Index cores = engine_.threads();
-    candidates.push_back({core::may_split(task) ? ahead : ahead + cores - 1, cores * core_gflops});
-  }
-  const std::size_t best = choose(candidates);
-  return best < gpus.size() ? gpus[best] : no_gpu;
-}
-
 void Router::to_cores(Task* task) {
-  tasks_on_cores_.fetch_add(1, std::memory_order_relaxed);
   add(task->priority, [this, task, uses = shared_uses_of(*task)](core::Worker& worker) {
     if (pool_of(*task).has_failed()) {
-      tasks_on_cores_.fetch_sub(1, std::memory_order_relaxed);
+      placer_.finished(*task);
       copiers_.forget(task);
       worker.abandon(task);
       return true;
@@ -143,12 +149,12 @@ void Router::to_cores(Task* task) {
   });
 }
 
-void Router::leave_host(Task& task) {
+bool Router::leave_host(Task& task) {
   std::vector<Use> uses = uses_of(task);
   std::erase_if(uses, [](const Use& use) { return !data::may_be_on_a_gpu(*use.datum); });
   directory_.release_host(uses);
   copiers_.forget(&task);
-  tasks_on_cores_.fetch_sub(1, std::memory_order_relaxed);
+  return placer_.finished(task);
 }
 
 // A collection's own tile can go home at leisure. Other data must be there to be copied into one.
@@ -156,7 +162,7 @@ void Router::finish(Task* task) {
   const detail::Steps& steps = steps_of(*task);
   copiers_.forget(task);
   if (pool_of(*task).has_failed()) return worker_.abandon(task);
-  if (pool_of(*task).nest == nullptr && !steps.only_forwards)
+  if (pool_of(*task).nest == nullptr && !task->type->info->only_forwards)
     gpu_tasks_.fetch_add(1, std::memory_order_relaxed);
   std::vector<detail::Datum*> stored;
   try {
@@ -198,15 +204,20 @@ bool Router::advance(bool may_stage) {
   bool any = directory_.poll();
   for (Pipeline& pipeline : pipelines_) {
     for (detail::TaskList done = pipeline.take_finished(); !done.empty(); any = true) {
+      placer_.finished(*done.first);
       finish(done.take_first());
     }
   }
   any |= run_errands();
   any |= std::erase_if(aside_, [&](const Errand& errand) { return errand(worker_); }) > 0;
   for (; Task* const task = copiers_.take_next(); any = true) place(task);
+  any |= send_placed();
   for (Pipeline& pipeline : pipelines_) {
     any |= pipeline.advance(may_stage);
-    for (detail::TaskList back = pipeline.take_returned(); !back.empty();) place(back.take_first());
+    for (detail::TaskList back = pipeline.take_returned(); !back.empty(); any = true) {
+      placer_.finished(*back.first);
+      place(back.take_first());
+    }
   }
   directory_.write_back_early();
   worker_.leave();
@@ -215,13 +226,13 @@ bool Router::advance(bool may_stage) {
 }
 
 Index Router::backlog() const {
-  Index tasks = copiers_.postponed();
+  Index tasks = copiers_.postponed() + placer_.held();
   for (const Pipeline& pipeline : pipelines_) tasks += pipeline.tasks();
   return tasks;
 }
 
 bool Router::is_busy() const {
-  return !errands_.empty() || !aside_.empty() || copiers_.postponed() > 0 ||
+  return !errands_.empty() || !aside_.empty() || copiers_.postponed() > 0 || placer_.held() > 0 ||
          std::ranges::any_of(pipelines_, [](const Pipeline& gpu) { return gpu.tasks() > 0; });
 }
 

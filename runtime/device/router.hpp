@@ -1,4 +1,4 @@
-// Decides where each ready task of a pool with CUDA bodies runs, and sees it through.
+// Takes each ready task of a pool with CUDA bodies to where it is to run, and sees it through.
 #pragma once
 
 #include <atomic>
@@ -12,6 +12,7 @@
 #include "device/copy_throttle.hpp"
 #include "device/directory.hpp"
 #include "device/pipeline.hpp"
+#include "device/placer.hpp"
 
 namespace furl::device {
 
@@ -37,15 +38,18 @@ class Router {
   [[nodiscard]] bool is_busy() const;
 
   // For any thread.
-  void leave_host(detail::Task& task);
+  /// True if tasks wait for the place that this one leaves.
+  bool leave_host(detail::Task& task);
   [[nodiscard]] Index gpu_tasks_run() const { return gpu_tasks_.load(std::memory_order_relaxed); }
 
  private:
   void route(detail::Task* task);
   void place(detail::Task* task);
-  int choose_gpu(detail::Task& task, std::span<const Use> uses);
+  Choices choices_for(detail::Task& task, std::span<const Use> uses);
   void note_too_large(const detail::Task& task, Index bytes);
-  int balance(detail::Task& task, std::span<const Use> uses, std::span<const int> gpus);
+  [[nodiscard]] int least_loaded(std::uint64_t gpus) const;
+  void send(detail::Task* task, int gpu);
+  bool send_placed();
   void to_cores(detail::Task* task);
   void finish(detail::Task* task);
   bool run_errands();
@@ -55,13 +59,12 @@ class Router {
   Directory& directory_;
   core::Worker worker_;
   std::deque<Pipeline> pipelines_;
+  Placer placer_;
   CopyThrottle copiers_;
   std::multimap<Index, Errand, std::greater<>> errands_;
   std::vector<Errand> aside_;
   bool has_warned_of_size_ = false;
-  // Relaxed: one only steers, and the pool's end orders the other.
-  std::atomic<Index> tasks_on_cores_{0};
-  std::atomic<Index> gpu_tasks_{0};
+  std::atomic<Index> gpu_tasks_{0};  // Relaxed: the pool's end orders it.
 };
 
 }  // namespace furl::device

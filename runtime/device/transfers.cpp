@@ -34,7 +34,7 @@ void Directory::start(std::deque<Transfer>& stream, Replica* from, Replica* to, 
   }
   if (to != nullptr) to->arrival = end;
   if (to == nullptr) record.is_coming_home = true;
-  stream.push_back({from, to, record.version, std::move(end)});
+  stream.push_back({from, to, record.version, std::move(end), trace::now()});
 }
 
 // Null for the host. Without a direct link, CUDA would copy through the host anyway.
@@ -84,9 +84,36 @@ bool Directory::try_send_home(Record& record) {
   return false;
 }
 
+void Directory::record_on(trace::Recorder& recorder) {
+  const Access access(*this);
+  for (int gpu = 0; gpu < std::ssize(sites_); ++gpu) {
+    sites_[gpu].in.stream = &recorder.bus(gpu, true);
+    sites_[gpu].out.stream = &recorder.bus(gpu, false);
+  }
+}
+
+// A stream's copies run one after the other.
+void Directory::add_to_trace(const Transfer& transfer, Index bytes) {
+  const bool goes_home = transfer.to == nullptr;
+  Track& track = goes_home ? sites_[transfer.from->gpu].out : sites_[transfer.to->gpu].in;
+  if (track.stream == nullptr) return;
+  const std::uint32_t label = goes_home                  ? trace::from_gpu
+                              : transfer.from == nullptr ? trace::to_gpu
+                                                         : trace::between_gpus;
+  const trace::Ticks start = std::max(transfer.asked_at, track.free_at);
+  track.free_at = trace::now();
+  track.stream->add({trace::Kind::transfer,
+                     {label},
+                     {},
+                     start,
+                     track.free_at,
+                     static_cast<std::uint64_t>(bytes)});
+}
+
 void Directory::finish(const Transfer& transfer) {
   Record& record = *(transfer.from != nullptr ? transfer.from : transfer.to)->record;
   --record.transfers;
+  add_to_trace(transfer, record.datum->extent.bytes());
   note_change();
   if (transfer.to != nullptr) {
     transfer.to->arrival.reset();

@@ -8,7 +8,7 @@
 #include <furl/detail/frame_cache.hpp>
 #include <furl/detail/spin_lock.hpp>
 
-#include "sched/policy.hpp"
+#include "sched/queues.hpp"
 #include "sched/task_ring.hpp"
 
 namespace furl::sched {

@@ -19,6 +19,12 @@ la_tests = executable('la_tests', la_test_sources,
 on_cores = {'FURL_GPUS': '0'}
 test('dense library', la_tests, env: on_cores, suite: 'unit', timeout: 120)
 subdir('tuning')
+foreach policy : policies
+  if policy != 'steal'
+    test('dense library under ' + policy, la_tests, env: on_cores + {'FURL_SCHEDULER': policy},
+      suite: policy in ['dmda', 'multiprio'] ? 'unit' : 'full', timeout: 120)
+  endif
+endforeach
 
 # The transport, the ranks and the suite of each run. By default every transport and every number
 # of ranks comes once; the full suite has the other pairs.
@@ -85,6 +91,15 @@ foreach name, kind : la_gpu_kinds
         suite: devices + 'x' + ranks in la_gpu_usual[name] ? 'gpu' : 'full')
     endforeach
   endforeach
+endforeach
+
+mixed = la_gpu_kinds['tests on cores and GPUs']
+foreach policy : policies
+  test('dense library on cores and GPUs under ' + policy, with_fake_gpu,
+    args: ['--devices', '2', mixed['double'], 'env', 'FURL_SCHEDULER=' + policy, mixed['settings'],
+           la_tests, mixed['tests'] + ',[gpu]'],
+    env: fake_gpu_env, depends: fake_gpu_libs, is_parallel: false, timeout: 240,
+    suite: policy == 'steal' ? 'gpu' : 'full')
 endforeach
 
 foreach ranks, launcher : la_launchers

@@ -11,6 +11,10 @@ foreach name, line : {
   '08_cholesky': 'distance from the exact factor: 0',
   '09_gpu': gpu_result,
   '10_hierarchy': 'the entries add up to 79901700, after 16 tasks and 1152 nested ones',
+  '11_policy': '6 ms, 5 ms, 4 ms, 3 ms, 2 ms, 1 ms',
+  '12_teams': 'the sums add up to 80000800000',
+  '13_fmm': '256 of 256 leaves counted every particle',
+  '14_multifrontal': 'the root has heard of all blocks',
 }
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
   if mpi_dep.found()

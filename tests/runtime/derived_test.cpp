@@ -1,8 +1,10 @@
 // A derived value is made once for each rank and version, and goes with the last reader.
 #include <array>
 #include <atomic>
+#include <latch>
 #include <stdexcept>
 
+#include "beside.jdf.hpp"
 #include "deriving.jdf.hpp"
 #include "runtime/support.hpp"
 
@@ -46,6 +48,27 @@ TEST_CASE("the readers of a version share what they derive from it", "[derived]"
     CHECK(token.use_count() == 1);
   }
   if (context.ranks() == 1) CHECK(context.statistics().hidden_copies == 0);
+}
+
+TEST_CASE("what was derived beside a writer in place does not outlast it", "[derived]") {
+  Context context({.threads = 2});
+  furl::TiledMatrix<double> matrix(context, {.rows = 2, .columns = 2, .tile_rows = 2});
+  std::latch writer_began(1);
+  std::latch reader_ended(1);
+  double seen_after = 0;
+  const auto read = [&](bool is_after, furl::Tile<const double> tile) {
+    if (!is_after) writer_began.wait();
+    const double corner = *furl::derived(tile, 0, [&] { return tile(0, 1); });
+    if (is_after) seen_after = corner;
+    if (!is_after) reader_ended.count_down();
+  };
+  const auto write = [&](furl::Tile<double> tile) {
+    writer_began.count_down();
+    reader_ended.wait();
+    tile(0, 1) = 42;
+  };
+  context.run(beside_graph(matrix, read, write));
+  CHECK(seen_after == (context.rank() == 0 ? 42 : 0));
 }
 
 TEST_CASE("nothing is shared for a part of a tile, or outside a task", "[derived]") {

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "device/arena.hpp"
-#include "device/choice.hpp"
 #include "runtime/support.hpp"
+#include "sched/choice.hpp"
 
 using furl::device::Arena;
-using furl::device::Candidate;
-using furl::device::choose;
+using furl::sched::Candidate;
+using furl::sched::choose;
 
 TEST_CASE("tasks go to a K40, a C2070 and the cores as in the paper's example") {
   std::array<Candidate, 3> places{{{.rate = 1200}, {.rate = 300}, {.rate = 19}}};

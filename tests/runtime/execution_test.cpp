@@ -69,7 +69,7 @@ Tasks spaces_by_brute_force(Index n) {
 }  // namespace
 
 TEST_CASE("every scheduler, worker count and broadcast gives the sequential result") {
-  const std::string scheduler = GENERATE("steal", "priority");
+  const std::string scheduler = GENERATE("steal", "priority", "dmda");
   const int threads = GENERATE(1, 3);
   const auto broadcast =
       GENERATE(furl::Broadcast::star, furl::Broadcast::chain, furl::Broadcast::binomial);
@@ -129,7 +129,8 @@ TEST_CASE("start-up tasks come in chunks and none is lost") {
 }
 
 TEST_CASE("one worker runs ready tasks in order of priority") {
-  Context context({.threads = 1, .scheduler = GENERATE("steal", "priority")});
+  Context context({.threads = 1,
+                   .scheduler = GENERATE("steal", "priority", "dmdas", "heteroprio", "multiprio")});
   furl::Vector<long> places(context, 1);
   std::vector<Index> order;
   const auto note = [&](Index urgency) { order.push_back(urgency); };

@@ -149,7 +149,8 @@ TEST_CASE("an exception in the program gives up its taskpools") {
 }
 
 TEST_CASE("a bad setting lists the good ones") {
-  CHECK_THROWS_WITH(Context({.scheduler = "fifo"}), Contains("the schedulers are steal, priority"));
+  CHECK_THROWS_WITH(Context({.scheduler = "fifo"}),
+                    Contains("the schedulers are auto, steal, eager, priority"));
   CHECK_THROWS_WITH(Context({.threads = 0}),
                     Contains("Settings::threads must be a whole number from 1"));
   const auto [name, value, expected] = GENERATE(table<const char*, const char*, const char*>({

@@ -1,12 +1,11 @@
 wide_jdf = custom_target('wide.jdf', output: 'wide.jdf', capture: true,
   command: find_program('graphs/write-wide-graph'))
 test_graphs = [jdf.process(wide_jdf)]
-foreach name : ['affine', 'broken', 'each', 'elements', 'elimination', 'fan', 'generic', 'guarded',
-                'halves', 'handover', 'hoard', 'in_place', 'lingering', 'names', 'pipeline',
-                'relay', 'sharing', 'spaces', 'spread', 'untyped']
+foreach name : ['affine', 'beside', 'broken', 'deriving', 'each', 'elements', 'elimination', 'fan',
+                'generic', 'guarded', 'halves', 'handover', 'hoard', 'in_place', 'lingering',
+                'names', 'pipeline', 'relay', 'sharing', 'spaces', 'spread', 'untyped']
   test_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
-test_graphs += jdf.process('graphs/deriving.jdf')
 
 runtime_tests = executable('runtime_tests', test_graphs,
   'async_test.cpp', 'cores_test.cpp', 'data_test.cpp', 'derived_test.cpp', 'device_parts_test.cpp',
@@ -24,6 +23,7 @@ if cuda_dep.found()
   subdir('device')
   core_tests += [gpu_tests, fake_gpu_libs]
 endif
+subdir('scheduling')
 alias_target('core-tests', core_tests)
 
 subdir('check')

@@ -4,7 +4,7 @@
 
 #include "comm/broadcast_tree.hpp"
 #include "runtime/support.hpp"
-#include "sched/policy.hpp"
+#include "sched/queues.hpp"
 
 namespace {
 
@@ -56,7 +56,7 @@ TEST_CASE("a cyclic dimension's shortcuts agree with its definition") {
 
 TEST_CASE("work stealing prefers a more urgent task in any queue") {
   using furl::detail::Task;
-  const auto policy = furl::sched::make_policy("steal", 2);
+  const auto policy = furl::sched::make_stealing_queues(2);
   std::array<Task, 4> tasks{};
   const auto ready = [&](std::initializer_list<int> priorities) {
     furl::detail::TaskList list;

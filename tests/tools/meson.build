@@ -1,2 +1,3 @@
 subdir('furl-la')
+subdir('furl-sim')
 subdir('gpu-check')

@@ -61,7 +61,7 @@ cxxopts::Options describe_flags() {
   machine("s", "Tile rows in a super-tile (default: 1)", text(), "COUNT");
   machine("S", "Tile columns in a super-tile (default: 1)", text(), "COUNT");
   machine("c,cores", "Workers per rank (default, or 0: one per core)", text(), "COUNT");
-  machine("o,scheduler", "Scheduling policy (default: FURL_SCHEDULER, or steal)", text(), "NAME");
+  machine("o,scheduler", "Scheduling policy (default: FURL_SCHEDULER, or auto)", text(), "NAME");
   machine("g,gpus", "GPUs per rank (default: its share of those present)", text(), "COUNT");
   machine("i,IB", "Inner blocking of the tile QR and LQ (default, or 0: auto)", text(), "SIZE");
   machine("seconds", "The time that tune may take (default: 100)", text(), "SECONDS");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <memory>
 
 #include <furl/la/qr.hpp>
@@ -45,20 +46,38 @@ struct Machine {
     context.all_reduce(counts, Reduction::sum);
     workers = counts[0];
     has_gpus = counts[1] > 0;
+    speed = static_cast<double>(counts[0] + cores_per_gpu * counts[1]);
   }
+
+  static constexpr Index cores_per_gpu = 50;  // Roughly, in an update.
 
   Index workers;
   bool has_gpus;
+  double speed;  ///< In cores.
 };
+
+// Counted in eliminations. With several chains each panel waits for the whole of the one before,
+// which on a large machine takes longer than all the updates do (furl-sim geqrf --nodes 64).
+bool is_faster_as_one_chain(Index chains, Index mt, Index nt, const Machine& machine) {
+  const auto rows = static_cast<double>(mt);
+  const auto panels = static_cast<double>(std::min(mt, nt));
+  const auto count = static_cast<double>(chains);
+  const double work =
+      panels * (static_cast<double>(nt) - panels / 3) * (rows - panels / 3) / machine.speed;
+  const double path = panels * ((rows - panels / 2) / count + std::log2(count) + 1);
+  return path > std::max(work, rows + 2 * panels);
+}
 
 // Eliminating a square is faster than eliminating a triangle, so there are as few chains as keep
 // the ranks' tiles apart and the workers busy. A chain has a task ready in each tile column. Only a
 // single chain lets the panels overlap.
-Index chains_for(Tree tree, Index mt, Index nt, Index period, Index workers) {
+Index chains_for(Tree tree, Index mt, Index nt, Index period, const Machine& machine) {
+  const Index workers = machine.workers;
   if (tree == Tree::flat || mt == 0) return 1;
   Index chains = tree == Tree::binary ? mt : period;
   const auto ready_tasks = [&] { return chains == 1 ? nt * (nt + 1) / 2 : chains * nt; };
   while (workers > 1 && ready_tasks() < 2 * workers && 4 * chains <= mt) chains *= 2;
+  if (tree != Tree::binary && is_faster_as_one_chain(chains, mt, nt, machine)) return 1;
   return std::clamp<Index>(std::min(chains, mt), 1, most_chains);
 }
 
@@ -87,7 +106,7 @@ Reflectors<T> factor(Context& context, std::string_view routine, Kind kind, Tile
   const auto run = [&](TiledMatrix<T>& matrix) {
     const View<T> view = qr::view_for(kind, matrix);
     const auto parts = std::make_shared<typename Reflectors<T>::Parts>(
-        view, chains_for(options.tree, view.mt, view.nt, view.period(), machine.workers),
+        view, chains_for(options.tree, view.mt, view.nt, view.period(), machine),
         options.inner_block > 0
             ? options.inner_block
             : inner_block_for<T>(context, std::clamp<Index>(view.n, 1, a.nb), machine.has_gpus));

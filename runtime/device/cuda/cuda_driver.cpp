@@ -1,5 +1,7 @@
 // The Driver and its Gpus, on the CUDA runtime.
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <deque>
 #include <optional>
 #include <string_view>
@@ -197,9 +199,13 @@ GpuInfo describe(int ordinal) {
                               attribute(cudaDevAttrClockRate) / 1'000'000;
   const Index ratio = std::max<Index>(attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio), 1);
   const std::string_view uuid(properties.uuid.bytes, sizeof(properties.uuid.bytes));
+  std::array<char, 32> address{};
+  std::snprintf(address.data(), address.size(), "%04x:%02x:%02x.0", properties.pciDomainID,
+                properties.pciBusID, properties.pciDeviceID);
   return {.ordinal = ordinal,
           .id = std::hash<std::string_view>{}(uuid) | 1,
           .name = properties.name,
+          .pci_address = address.data(),
           .peak_gflops = std::max<Index>(single_gflops / ratio, 1)};
 }
 

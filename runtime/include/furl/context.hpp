@@ -68,6 +68,9 @@ class Context {
   [[nodiscard]] int threads() const;
   /// The GPUs that this rank uses.
   [[nodiscard]] int gpus() const;
+  /// Whether Settings::simulate is in force. Then this is rank 0 of the described machine, and
+  /// graphs compute nothing.
+  [[nodiscard]] bool is_simulated() const;
   /// For each worker, the processors it is bound to, numbered as the operating system does.
   [[nodiscard]] std::vector<std::vector<int>> worker_processors() const;
   [[nodiscard]] Statistics statistics() const;

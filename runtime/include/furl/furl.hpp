@@ -10,5 +10,6 @@
 #include <furl/nested.hpp>
 #include <furl/new_tile.hpp>
 #include <furl/scalar.hpp>
+#include <furl/team.hpp>
 #include <furl/tiled_matrix.hpp>
 #include <furl/vector.hpp>

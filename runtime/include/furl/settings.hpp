@@ -19,7 +19,7 @@ enum class Splitting { when_idle, always, never };
 struct Settings {
   /// Workers of this rank. FURL_THREADS; one per core of the rank's share.
   std::optional<int> threads{};
-  /// The scheduling policy. FURL_SCHEDULER; "steal".
+  /// The scheduling policy. FURL_SCHEDULER; "auto", which suits the machine.
   std::optional<std::string> scheduler{};
   /// FURL_BROADCAST; binomial.
   std::optional<Broadcast> broadcast{};
@@ -28,7 +28,7 @@ struct Settings {
   /// Memory that a taskpool may fill with received data, and again with data waiting to be sent,
   /// before it holds the producers back. FURL_MESSAGE_BYTES; 64 MiB per worker.
   std::optional<Index> message_bytes{};
-  /// Print the workers' cores and, at the end, the statistics. FURL_STATS; off.
+  /// Print the workers' cores and, at the end, where the time went. FURL_STATS; off.
   std::optional<bool> stats{};
   /// Run several workers on a serial OpenBLAS, known to be built with locks. FURL_TRUST_BLAS; off.
   std::optional<bool> trust_blas{};
@@ -46,6 +46,13 @@ struct Settings {
   std::optional<Splitting> splitting{};
   /// Check each graph's edges and races before it runs, if any rank says so. FURL_CHECK; off.
   std::optional<bool> check{};
+  /// The file that gets a trace of all ranks, if any rank names one. FURL_TRACE; none.
+  std::optional<std::string> trace{};
+  /// Feed the performance models even if the policy needs none. FURL_CALIBRATE; off.
+  std::optional<bool> calibrate{};
+  /// Run no body, and time the graphs on the machine that this file describes, or on "this" one.
+  /// FURL_SIMULATE; none.
+  std::optional<std::string> simulate{};
 };
 
 }  // namespace furl

@@ -22,6 +22,16 @@ std::vector<bool> compiled(const std::vector<std::string>& bodies) {
 
 }  // namespace
 
+TEST_CASE("costs and parallel bodies are checked") {
+  expect(Severity::error,
+         {{with_bodies({"BODY [parallel = `openmp]"}), "must be fork_join or spmd"},
+          {with_bodies({"BODY", "BODY [type = CUDA `parallel = spmd]"}), "only a CPU body"},
+          {with_bodies({"BODY [`cores = 2]"}), "'cores' needs 'parallel'"},
+          {with_bodies({"BODY [seconds = `twise / 9]"}), "did you mean 'twice'"},
+          {file("t(k) [kernel = `3] k = 0 .. N  : V(k)\nBODY\nEND\n"), "must be a name"}},
+         Stage::supported);
+}
+
 TEST_CASE("a body that cannot be compiled is left out with a warning") {
   expect(Severity::warning,
          {{with_bodies({"BODY [type = CUDA]", "`BODY [type = CUDA]"}),

@@ -152,16 +152,25 @@ void try_mutants(const std::set<fs::path>& paths, int each, unsigned seed,
   CHECK(verdicts["error"] > verdicts["warning"]);
 }
 
+// Not those whose formulas call C++, which the brute force cannot run.
+std::set<fs::path> examples() {
+  std::set<fs::path> paths = graphs_under("jdf-examples");
+  std::erase_if(paths, [](const fs::path& path) {
+    return path.stem() == "13_fmm" || path.stem() == "14_multifrontal";
+  });
+  return paths;
+}
+
 }  // namespace
 
 TEST_CASE("the verdict on a slip is that of brute force") {
-  std::set<fs::path> paths = graphs_under("jdf-examples");
+  std::set<fs::path> paths = examples();
   paths.insert(fs::path(FURL_SOURCE_TREE) / library / "cholesky/potrf.jdf");
   try_mutants(paths, 5, 1);
 }
 
 TEST_CASE("the verdict on many slips is that of brute force", "[.][many]") {
-  try_mutants(graphs_under("jdf-examples"), 60, 2);
+  try_mutants(examples(), 60, 2);
 }
 
 TEST_CASE("the verdict on slips in the library is that of brute force", "[.][many]") {

@@ -22,7 +22,9 @@ Index live_objects(const fake_gpu::Counters& counters) {
 TEST_CASE("all copies are from pinned memory, and nothing outlives the context", "[double]") {
   const Double gpus;
   {
-    Context context(on_all_gpus());
+    furl::Settings settings = on_all_gpus();
+    settings.scheduler = "steal";  // The others may first time the bus.
+    Context context(settings);
     Churn{.hop = true}.check(context);
     CHECK(gpus->totals().copies_to_device == context.statistics().tiles_to_gpus);
     CHECK(gpus->totals().copies_to_host == context.statistics().tiles_from_gpus);
@@ -122,7 +124,7 @@ TEST_CASE("memory that cannot be pinned is copied all the same", "[double]") {
 
 // Needs --devices 2 --multiprocessors 4,1: 1,013 and 253 GFlop/s, beside 64 for two cores.
 TEST_CASE("cores and unequal GPUs get tasks in proportion to their rates", "[.][unequal]") {
-  Context context({.threads = 2, .gpus = 2});
+  Context context({.threads = 2, .scheduler = "steal", .gpus = 2});
   furl::Vector<double> vector(context, 100);
   std::array<Index, 2> tasks{};
   context.run(each_on_gpu_graph(

@@ -27,6 +27,14 @@ test('GPU engine with many graphs', with_fake_gpu, args: ['--delay-us', '0', gpu
 test('GPU engine, sabotaged', find_program('sabotage'), args: [with_fake_gpu.full_path(), gpu_tests],
   suite: 'gpu', kwargs: on_double)
 
+foreach policy : policies
+  if policy != 'multiprio'
+    test('GPU engine under ' + policy, with_fake_gpu,
+      args: ['--devices', '2', 'env', 'FURL_SCHEDULER=' + policy, gpu_tests],
+      suite: policy in ['steal', 'dmdas'] ? 'gpu' : 'full', kwargs: on_double)
+  endif
+endforeach
+
 if not mpi_dep.found()
   subdir_done()
 endif

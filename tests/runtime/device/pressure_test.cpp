@@ -77,13 +77,14 @@ TEST_CASE("graphs whose start-up waits for the backlog do not keep it from movin
 
 // With --multiprocessors 1 the cores take part. --rng-seed gives other mixtures.
 TEST_CASE("random mixtures of settings give the sequential result", "[.][random]") {
+  const std::array schedulers{"auto", "steal", "eager", "priority", "dmda", "dmdas", "heteroprio"};
   std::mt19937 random(Catch::rngSeed());
   const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
   const auto toss = [&] { return up_to(2) == 1; };
   for (int run = 0; run < 40; ++run) {
     CAPTURE(Catch::rngSeed(), run);
     Context context({.threads = up_to(2),
-                     .scheduler = toss() ? "steal" : "priority",
+                     .scheduler = schedulers.at(random() % schedulers.size()),
                      .message_bytes = toss() ? 1 : 1 << 20,
                      .gpus = up_to(visible_gpus()),
                      .gpu_streams = up_to(4),

@@ -8,7 +8,7 @@ program=$2
 
 # on OPTIONS... chooses the devices of the runs that follow.
 on() {
-  furl_la=("$double" "$@" "$program")
+  command=("$double" "$@" "$program")
 }
 
 on --devices 0

@@ -45,7 +45,7 @@ FURL_PROFILE=missing.json refuses 1 'missing.json: No such file' potrf -N 50
 
 # An interrupted search leaves the old profile, and nothing else.
 cp "$sample" "$profile"
-timeout -s INT 0.5 "${furl_la[@]}" tune >out 2>err && fail "it was not interrupted"
+timeout -s INT 0.5 "${command[@]}" tune >out 2>err && fail "it was not interrupted"
 cmp "$sample" "$profile" || fail "the profile has changed"
 [[ $(ls -A "${profile%/*}") == "${profile##*/}" ]] || fail "a file was left behind"
 for routine in posv gesv gels; do

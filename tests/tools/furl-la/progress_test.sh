@@ -12,7 +12,7 @@ mkfifo slow.mtx
 on_terminal() {
   last="posv --input slow.mtx --json $1"
   { head -n 2 small.mtx && sleep 2 && tail -n +3 small.mtx; } >slow.mtx &
-  SHELL=$BASH script -qec "$(printf '%q ' "${furl_la[@]}") $last" /dev/null >terminal </dev/null ||
+  SHELL=$BASH script -qec "$(printf '%q ' "${command[@]}") $last" /dev/null >terminal </dev/null ||
     fail "$(cat terminal)"
   wait
   says out '{"routine":"posv"'

@@ -7,7 +7,7 @@ ranks=$3
 
 # mpirun ends a job at its first failure, so a shell notes each rank's status and succeeds.
 # shellcheck disable=SC2016
-furl_la=("${@:1:3}" bash -c '"$@"; echo $? >>statuses' rank "$4")
+command=("${@:1:3}" bash -c '"$@"; echo $? >>statuses' rank "$4")
 
 # all_refuse STATUS TEXT ARGUMENTS...
 all_refuse() {
@@ -33,5 +33,5 @@ FURL_KERNELS=abacus all_refuse 1 FURL_KERNELS posv -N 50
 echo '{"version": 2}' >"$((ranks - 1)).json"
 echo '{"version": 1}' >0.json
 # shellcheck disable=SC2016
-furl_la[5]='FURL_PROFILE=$OMPI_COMM_WORLD_RANK.json '${furl_la[5]}
+command[5]='FURL_PROFILE=$OMPI_COMM_WORLD_RANK.json '${command[5]}
 all_refuse 1 '.json: it has version 2' posv -N 50

@@ -9,6 +9,8 @@
 
 #include <furl/error.hpp>
 
+#include <furl/detail/processor.hpp>
+
 #include "matrix.hpp"
 #include "tune/candidates.hpp"
 #include "tune/race.hpp"
@@ -58,7 +60,7 @@ class Search {
       step.run();
     }
     findings_.profile = best_;
-    findings_.profile.processor = tuning::processor_name();
+    findings_.profile.processor = detail::processor_name();
     findings_.seconds = wall_clock() - start;
     return findings_;
   }

@@ -85,6 +85,9 @@ inline Datum* will_write(Datum* datum) {
   return datum;
 }
 
+/// After a body that wrote in place, beside which a reader of another region may have derived.
+void has_written(Datum* datum);
+
 void last_holder_left(Datum& datum) noexcept;
 void drop_stand_in(Datum& datum) noexcept;
 

@@ -1,6 +1,7 @@
 // The tables through which the runtime sees a compiled graph.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,6 +23,7 @@ class Scan;
 class Startup;
 class Worker;
 struct Copy;
+struct Extent;
 struct Task;
 
 struct FlowInfo {
@@ -30,6 +32,16 @@ struct FlowInfo {
   bool writes = false;
   bool in_place = false;
 };
+
+/// What a .jdf says of one task. What it leaves unsaid is negative.
+struct Costs {
+  double flops = -1;
+  double core_seconds = -1;
+  double gpu_seconds = -1;
+  double cores = -1;
+};
+
+enum class Parallelism { none, fork_join, spmd };
 
 /// A class's `run` in pieces, for a task that may have to wait between them: for a GPU, for its
 /// data to come back from one, or for a nested graph. What a class lacks is null.
@@ -46,8 +58,7 @@ struct Steps {
   bool (*stores)(void*, const Task&, int flow);
   /// The CUDA body's `device` property.
   Index (*device)(void*, const Task&);
-  /// Whether its only body is empty, so that its data may stay wherever it is.
-  bool only_forwards;
+  Parallelism parallelism;  ///< Of the CPU body.
 };
 
 /// Each function takes the graph's object first. A key is a task's parameters.
@@ -71,8 +82,17 @@ struct ClassInfo {
   void (*receive)(void*, Worker&, const Index* key, int output, Handle& data);
   /// Answers the inspector's question, which may be about the task `key`.
   void (*inspect)(void*, Inspector&, const Index* key);
-  /// Set for a class with a RECURSIVE body, and for every class of a graph with a CUDA body.
-  const Steps* steps = nullptr;
+  /// Set for a class with a RECURSIVE or parallel body, and for all of a graph with a CUDA body.
+  const Steps* steps;
+  /// Given the size of each data flow. Null if the class gives no cost.
+  Costs (*costs)(void*, const Index* key, const Extent* extents);
+  /// Its priority if it has one, and otherwise one that furlc derived, or null.
+  Index (*order)(void*, const Index* key);
+
+  const char* kernel;
+  std::uint16_t fingerprint;  ///< Of its bodies, so that an edited one gets a model of its own.
+  /// Whether its only body is empty, so that its data may stay wherever it is.
+  bool only_forwards;
 };
 
 /// Whether a collection comes from Nested::split().
@@ -119,8 +139,10 @@ struct GraphInfo {
   const char* file;
   std::span<const ClassInfo> classes;
   void (*sign)(void*, Signature&);
+  /// Ends in the template's arguments, in brackets, if there are any.
+  const char* (*spelling)();
   /// The formulas only bound the tasks: the graph ends when no rank has anything left to do.
-  bool is_open_ended = false;
+  bool is_open_ended;
 };
 
 /// Called at start-up for each graph with a CUDA body. Other programs leave the GPUs alone.

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include <furl/detail/datum.hpp>
 #include <furl/tile.hpp>
 
 namespace furl::detail {
@@ -78,8 +79,6 @@ class Startup {
   Coroutine coroutine_;
 };
 
-struct Element;
-
 /// Reads a graph's formulas without running it. This is the slow, general way in.
 class Inspector {
  public:
@@ -110,25 +109,27 @@ class Inspector {
     const void* collection;
     int (*rank_of)(const Use&);
     Element& (*element)(const Use&);
+    Extent (*extent)(const Use&);  ///< Empty for a collection of PaRSEC's interface.
   };
 
-  explicit Inspector(Question asked) : question(asked) {}
+  Inspector(Question asked, bool with_sizes) : question(asked), wants_sizes(with_sizes) {}
   virtual void task(int owner, std::span<const Index> key) = 0;
   virtual void flow(int flow, Region region, bool is_untyped) = 0;
   virtual void edge(const Edge& edge, std::span<const Index> peer_key) = 0;
   virtual void element(const Use& use) = 0;
   /// `<- NEW`, or else `<- NULL`.
-  virtual void made(int flow, bool is_new) = 0;
+  virtual void made(int flow, bool is_new, const Extent& extent) = 0;
 
   /// Calls element(). Out of line, so that it is compiled once for each type of collection.
   template <typename C, std::size_t N>
   [[gnu::cold, gnu::noinline]] void use(int flow, int line, const char* name, const C& source,
                                         const std::array<Index, N>& indices) {
     using Ask = Asking<C, std::make_index_sequence<N>>;
-    element({flow, line, name, indices, &source, Ask::rank_of, Ask::element});
+    element({flow, line, name, indices, &source, Ask::rank_of, Ask::element, Ask::extent});
   }
 
   const Question question;
+  const bool wants_sizes;  ///< Of NEW data. A collection may know only those of this rank.
 
  protected:
   ~Inspector() = default;
@@ -144,6 +145,14 @@ class Inspector {
     }
     [[gnu::cold]] static Element& element(const Use& use) {
       return static_cast<const C*>(use.collection)->element(use.indices[D]...);
+    }
+    [[gnu::cold]] static Extent extent(const Use& use) {
+      const C& source = *static_cast<const C*>(use.collection);
+      if constexpr (requires { source.extent_of(use.indices[D]...); }) {
+        return source.extent_of(use.indices[D]...);
+      } else {
+        return {};
+      }
     }
   };
 };

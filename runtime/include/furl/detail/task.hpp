@@ -30,6 +30,7 @@ struct TaskClass {
   const ClassInfo* info = nullptr;
   core::Pool* pool = nullptr;
   std::uint32_t frame_lines = 0;
+  std::uint32_t label = 0;  ///< Its number in the trace.
   /// Set while ready tasks must be shown to Pool::detain() before they run. Relaxed: that call
   /// decides under the pool's lock, and a task that slips through does no harm.
   std::atomic<bool> detained{false};
@@ -49,6 +50,7 @@ struct Task {
   Task* next;      ///< For whichever list or table holds the task.
   Index priority;  ///< Once ready. While the task waits, the table keeps its hash here.
   Index missing;
+  std::uint64_t cause = 0;  ///< Once ready, and only while a trace is made: see trace/stream.hpp.
 
   Index* key() { return reinterpret_cast<Index*>(this + 1); }
   [[nodiscard]] const Index* key() const { return reinterpret_cast<const Index*>(this + 1); }

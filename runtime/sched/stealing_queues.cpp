@@ -4,15 +4,15 @@
 #include <atomic>
 #include <vector>
 
-#include "sched/policy.hpp"
+#include "sched/queues.hpp"
 #include "sched/ready_queue.hpp"
 
 namespace furl::sched {
 namespace {
 
-class WorkStealing final : public Policy {
+class StealingQueues final : public Queues {
  public:
-  explicit WorkStealing(int workers) : workers_(workers), places_(workers) {}
+  explicit StealingQueues(int workers) : workers_(workers), places_(workers) {}
 
   Pushed push(int worker, TaskList ready, bool is_free) override {
     Task* const next = is_free ? take_next(worker, ready) : nullptr;
@@ -98,8 +98,8 @@ class WorkStealing final : public Policy {
 
 }  // namespace
 
-std::unique_ptr<Policy> make_work_stealing(int workers) {
-  return std::make_unique<WorkStealing>(workers);
+std::unique_ptr<Queues> make_stealing_queues(int workers) {
+  return std::make_unique<StealingQueues>(workers);
 }
 
 }  // namespace furl::sched

@@ -8,7 +8,7 @@
 
 #include <furl/tile.hpp>
 
-namespace furl::device {
+namespace furl::sched {
 
 /// Somewhere that a task could run.
 struct Candidate {
@@ -28,4 +28,4 @@ inline std::size_t choose(std::span<const Candidate> candidates) {
   return std::ranges::min_element(candidates, is_better) - candidates.begin();
 }
 
-}  // namespace furl::device
+}  // namespace furl::sched

@@ -1,8 +1,8 @@
-// The interface between the core and a scheduling policy.
+// Where the cores' ready tasks wait. Work stealing does that itself, and every other policy is
+// behind core/policy_queues.hpp.
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include <furl/detail/task.hpp>
 
@@ -20,12 +20,12 @@ struct Pushed {
 
 /// Holds ready tasks, and may use their `next` and read the rest. All calls may come from
 /// several threads at once, also with the same `worker`. The core wakes and parks the workers.
-class Policy {
+class Queues {
  public:
-  virtual ~Policy() = default;
+  virtual ~Queues() = default;
 
   /// `ready`, which is not empty, became ready on `worker`. If `is_free`, that worker has nothing
-  /// to do, and the policy may hand back a task for it to run at once.
+  /// to do, and may be handed a task to run at once.
   virtual Pushed push(int worker, TaskList ready, bool is_free) = 0;
 
   /// A task for a free worker, or null.
@@ -35,10 +35,6 @@ class Policy {
   virtual Task* steal(int /*worker*/) { return nullptr; }
 };
 
-/// Throws an Error that lists the names if there is no such policy.
-std::unique_ptr<Policy> make_policy(const std::string& name, int workers);
-
-std::unique_ptr<Policy> make_work_stealing(int workers);
-std::unique_ptr<Policy> make_shared_queue(int workers);
+std::unique_ptr<Queues> make_stealing_queues(int workers);
 
 }  // namespace furl::sched

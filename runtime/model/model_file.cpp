@@ -1,0 +1,208 @@
+// The file of models. Its format is in docs/scheduling.md.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include <furl/detail/processor.hpp>
+#include <furl/error.hpp>
+
+#include "core/failure.hpp"
+#include "model/knowledge.hpp"
+
+namespace furl::model {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int version = 1;
+
+struct FromLaterFurl : Error {
+  using Error::Error;
+};
+
+double amount(const Json& object, const char* name) {
+  const auto value = object.at(name).get<double>();
+  if (!(value >= 0 && value < 1e300)) throw Error(fmt::format("'{}' is {}", name, value));
+  return value;
+}
+
+Link read_link(const Json& json) {
+  const Link link{amount(json, "latency_seconds"), amount(json, "bytes_per_second")};
+  if (link.bytes_per_second == 0) throw Error("a bus has no bandwidth");
+  return link;
+}
+
+void read_history(const Json& json, Histories& histories) {
+  const Shape shape{json.at("operands").get<std::vector<Index>>(), amount(json, "flops")};
+  History& history = histories[shape];
+  history.first = amount(json, "first");
+  history.accepted = {amount(json, "count"), amount(json, "sum"), amount(json, "sum_of_squares")};
+  history.outliers = amount(json, "outliers");
+  if (shape.operands.size() % 3 != 0 || history.seconds() == 0) throw Error("a shape is not whole");
+}
+
+Knowledge from_json(const Json& json) {
+  const auto found = json.at("version").get<int>();
+  if (found > version)
+    throw FromLaterFurl(fmt::format("a later Furl wrote its version, {}", found));
+  if (found < 1) throw Error(fmt::format("there is no version {}", found));
+  if (json.at("machine") != detail::processor_name()) {
+    throw Error("it is from another machine, " + json.at("machine").dump());
+  }
+  Knowledge knowledge;
+  for (const Json& kernel : json.at("kernels")) {
+    Histories& histories = knowledge.kernels[{kernel.at("kernel"), kernel.at("architecture")}];
+    for (const Json& shape : kernel.at("shapes")) read_history(shape, histories);
+  }
+  for (const Json& gpu : json.at("gpus")) {
+    knowledge.gpus[gpu.at("gpu")] = {{read_link(gpu.at("to")), read_link(gpu.at("from"))},
+                                     gpu.at("nearest_processors")};
+  }
+  return knowledge;
+}
+
+Json as_json(const Link& link) {
+  return {{"latency_seconds", link.latency_seconds}, {"bytes_per_second", link.bytes_per_second}};
+}
+
+Json as_json(const Histories& histories) {
+  Json shapes = Json::array();
+  for (const auto& [shape, history] : histories) {
+    shapes.push_back({{"operands", shape.operands},
+                      {"flops", shape.flops},
+                      {"first", history.first},
+                      {"count", history.accepted.count},
+                      {"sum", history.accepted.sum},
+                      {"sum_of_squares", history.accepted.sum_of_squares},
+                      {"outliers", history.outliers}});
+  }
+  return shapes;
+}
+
+Json as_json(const Knowledge& knowledge) {
+  Json json{{"version", version},
+            {"machine", detail::processor_name()},
+            {"kernels", Json::array()},
+            {"gpus", Json::array()}};
+  for (const auto& [subject, histories] : knowledge.kernels) {
+    json["kernels"].push_back({{"kernel", subject.first},
+                               {"architecture", subject.second},
+                               {"shapes", as_json(histories)}});
+  }
+  for (const auto& [gpu, attachment] : knowledge.gpus) {
+    json["gpus"].push_back({{"gpu", gpu},
+                            {"to", as_json(attachment.bus.to_gpu)},
+                            {"from", as_json(attachment.bus.from_gpu)},
+                            {"nearest_processors", attachment.nearest_processors}});
+  }
+  return json;
+}
+
+Knowledge read(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return {};
+  // Opening a pipe could wait for ever.
+  if (!std::filesystem::is_regular_file(path, ignored)) throw Error("it is not a regular file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error(std::generic_category().message(errno));
+  return from_json(Json::parse(file));
+}
+
+void merge(const History& news, History& stored) {
+  if (news.has_restarted || stored.first == 0) {
+    stored = news;
+  } else if (news.unsaved.count > 0) {
+    stored.accepted.add(news.unsaved);
+    stored.outliers = news.outliers;
+  }
+}
+
+// A lock on a file beside the models, which are replaced as a whole. It ends with its process.
+class WritersLock {
+ public:
+  explicit WritersLock(const std::string& path)
+      : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    if (file_ < 0) throw Error(std::generic_category().message(errno));
+    // Not for ever: its holder may have been stopped.
+    for (int attempt = 0; flock(file_, LOCK_EX | LOCK_NB) != 0; ++attempt) {
+      if (errno == EWOULDBLOCK && attempt < 2000) {
+        usleep(5000);
+        continue;
+      }
+      const std::string reason = std::generic_category().message(errno);
+      close(file_);
+      throw Error(fmt::format("cannot lock {}: {}", path, reason));
+    }
+  }
+  WritersLock(const WritersLock&) = delete;
+  WritersLock& operator=(const WritersLock&) = delete;
+  ~WritersLock() { close(file_); }
+
+ private:
+  int file_;
+};
+
+void update(const std::string& path, const Knowledge& news) {
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+  const WritersLock lock(path + ".lock");
+  Knowledge stored;
+  try {
+    stored = read(path);
+  } catch (const FromLaterFurl&) {
+    return;
+  } catch (const std::exception&) {
+    stored = {};  // Whoever read it first has warned of it.
+  }
+  for (const auto& [subject, histories] : news.kernels) {
+    for (const auto& [shape, history] : histories) {
+      merge(history, history_for(stored.kernels[subject], shape));
+    }
+  }
+  stored.gpus.insert(news.gpus.begin(), news.gpus.end());
+  std::ofstream file(path + ".new", std::ios::binary);
+  file << as_json(stored).dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  file.close();
+  if (!file) throw Error(std::generic_category().message(errno));
+  std::filesystem::rename(path + ".new", path);
+}
+
+}  // namespace
+
+std::optional<std::string> models_path() {
+  const char* const cache = std::getenv("XDG_CACHE_HOME");
+  const char* const home = std::getenv("HOME");
+  // The XDG specification has a relative path ignored.
+  const bool has_cache = cache != nullptr && *cache == '/';
+  if (!has_cache && (home == nullptr || *home == '\0')) return std::nullopt;
+  return fmt::format("{}/furl/models/{}.json", has_cache ? cache : std::string(home) + "/.cache",
+                     detail::processor_file_name());
+}
+
+Knowledge read_models(const std::string& path) {
+  try {
+    return read(path);
+  } catch (const std::exception& error) {
+    fmt::print(stderr,
+               "furl: warning: calibrating anew, since the models in {} are of no use: {}\n", path,
+               error.what());
+    return {};
+  }
+}
+
+void add_to_models(const std::string& path, const Knowledge& news) {
+  if (const auto error = core::error_of([&] { update(path, news); })) {
+    fmt::print(stderr, "furl: warning: cannot keep the models in {}: {}\n", path, *error);
+  }
+}
+
+}  // namespace furl::model
