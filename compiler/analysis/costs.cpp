@@ -33,14 +33,13 @@ void check_names(const Expr& formula, const TaskClass& task_class, const Program
   });
 }
 
-void check_parallelism(const Body& body, const Program& program, Diagnostics& diagnostics) {
+void check_parallelism(const Body& body, Diagnostics& diagnostics) {
   const Property* const parallel = find_property(body.properties, "parallel");
   const Property* const cores = find_property(body.properties, "cores");
   if (parallel == nullptr) {
     if (cores != nullptr) diagnostics.error(cores->name.location, "'cores' needs 'parallel'");
-  } else if (body.type != BodyType::cpu || program.is_c) {
-    diagnostics.error(parallel->name.location,
-                      "only a CPU body for Furl's C++ interface can be parallel");
+  } else if (body.type != BodyType::cpu) {
+    diagnostics.error(parallel->name.location, "only a CPU body can be parallel");
   } else if (!contains({"fork_join", "spmd"}, word_of(parallel->value).value_or(""))) {
     diagnostics.error(parallel->value.location, "'parallel' must be fork_join or spmd");
   }
@@ -67,11 +66,12 @@ std::string parallelism_of(const TaskClass& task_class) {
 }
 
 void check_costs(const TaskClass& task_class, const Program& program, Diagnostics& diagnostics) {
+  if (program.is_c) return;  // Such a file may have its own use for these names.
   const Property* const kernel = find_property(task_class.properties, "kernel");
   if (kernel != nullptr && !word_of(kernel->value)) {
     diagnostics.error(kernel->value.location, "'kernel' must be a name, as in 'kernel = gemm'");
   }
-  for (const Body& body : task_class.bodies) check_parallelism(body, program, diagnostics);
+  for (const Body& body : task_class.bodies) check_parallelism(body, diagnostics);
   const auto [flops, core_seconds, gpu_seconds, cores] = cost_formulas(task_class, program);
   for (const Expr* const formula : {flops, core_seconds, gpu_seconds, cores}) {
     if (formula != nullptr) check_names(*formula, task_class, program, diagnostics);

@@ -6,8 +6,7 @@ namespace furl::compiler {
 namespace {
 
 bool needs_whole_numbers(Operator op) {
-  return op == Operator::remainder || op == Operator::shift_left || op == Operator::shift_right ||
-         op == Operator::bit_xor;
+  return op == Operator::shift_left || op == Operator::shift_right || op == Operator::bit_xor;
 }
 
 }  // namespace
@@ -27,6 +26,8 @@ std::string ClassWriter::cost_text(const Expr& cost) {
     case Expr::Kind::logical_not:
       return "double(!" + operand(0) + ")";
     case Expr::Kind::binary:
+      if (cost.op == Operator::remainder)
+        return fmt::format("__builtin_fmod({}, {})", operand(0), operand(1));
       return fmt::format(
           fmt::runtime(needs_whole_numbers(cost.op) ? "double(furl::Index({}) {} furl::Index({}))"
                                                     : "double({} {} {})"),

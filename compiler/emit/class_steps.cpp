@@ -9,7 +9,7 @@ namespace furl::compiler {
 
 bool has_steps(const Program& program, const TaskClass& task_class) {
   return has_cuda_body(program) || find_body(task_class, BodyType::recursive) != nullptr ||
-         parallelism_of(task_class) != "none";
+         (!program.is_c && parallelism_of(task_class) != "none");
 }
 
 bool only_forwards(const TaskClass& task_class) {

@@ -23,15 +23,21 @@ struct Factors {
   double qr_on_one_rank;
   // One rank gathers and factors a whole panel, while it holds the one before.
   double lu_across_ranks;
+  // QR's own factor raises a tile no further, since its packed copies take twice the memory.
+  double most_qr_raise;
 };
 
 // From two workers: Furl's kernels at orders 500 to 8,000, and OpenBLAS's, which pack a tile for
 // every product and so need larger ones, at 8,000.
-constexpr Factors own_factors{.usual = 4, .qr_on_one_rank = 4, .lu_across_ranks = 3};
-constexpr Factors vendor_factors{.usual = 5.1, .qr_on_one_rank = 6, .lu_across_ranks = 3};
+constexpr Factors own_factors{
+    .usual = 4, .qr_on_one_rank = 5.3, .lu_across_ranks = 3, .most_qr_raise = 288};
+constexpr Factors vendor_factors{
+    .usual = 5.1, .qr_on_one_rank = 6, .lu_across_ranks = 3, .most_qr_raise = 512};
 constexpr Index vendor_multiple = 32;
 constexpr double least_tile = 64;
 constexpr Index most_tile = 512;
+// A smaller matrix needs the tasks more than it needs fast kernels.
+constexpr double least_qr_raise = 110;
 // Packed copies take memory in proportion to the tile, so a near tie goes to the smaller multiple.
 constexpr double rounds_up_from = 0.6;
 
@@ -42,10 +48,13 @@ constexpr Index gpu_multiple = 256;
 constexpr double least_gpu_tile = 512;
 constexpr double most_gpu_tile = 2048;
 
-double factor_of(const Factors& factors, Family family, int ranks) {
-  if (family == Family::qr && ranks == 1) return factors.qr_on_one_rank;
+double side_for(const Factors& factors, Family family, int ranks, double root) {
+  const double for_qr = std::min(factors.qr_on_one_rank * root, factors.most_qr_raise);
+  if (family == Family::qr && ranks == 1 && for_qr >= least_qr_raise) {
+    return std::max(factors.usual * root, for_qr);
+  }
   const bool is_lu = family == Family::lu || family == Family::mixed;
-  return is_lu && ranks > 1 ? factors.lu_across_ranks : factors.usual;
+  return (is_lu && ranks > 1 ? factors.lu_across_ranks : factors.usual) * root;
 }
 
 // Whole bands, and two at least, unless they are so high that this would move the tile far.
@@ -79,9 +88,10 @@ Machine machine_of(Context& context) {
 
 Index tile_for_cores(Family family, Index order, const Machine& machine,
                      std::optional<KernelRows> kernels, const Correction& correction) {
-  const double factor = factor_of(kernels ? own_factors : vendor_factors, family, machine.ranks);
+  const Factors& factors = kernels ? own_factors : vendor_factors;
   const double share = static_cast<double>(order) / std::sqrt(machine.workers);
-  const double usual = std::max(factor * std::sqrt(share), least_tile);
+  const double usual =
+      std::max(side_for(factors, family, machine.ranks, std::sqrt(share)), least_tile);
   const double ideal = std::max(usual * correction.for_tile(usual), least_tile);
   const Index multiple = multiple_for(kernels, ideal);
   const auto count = static_cast<Index>(ideal / static_cast<double>(multiple) + 1 - rounds_up_from);

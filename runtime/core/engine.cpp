@@ -153,13 +153,23 @@ void Engine::stop_workers() {
   stopping_.store(true, std::memory_order_release);
   notifier_.wake_all();
   for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+}
+
+// A member of a team may add to its track after the pool has ended.
+void Engine::write_trace() {
+  std::unique_lock lock(lock_);
+  pool_ended_.wait(lock, [&] { return running_.empty(); });
+  lock.unlock();
+  stop_workers();
+  tracer_->write();
 }
 
 void Engine::leave_network() noexcept {
   wait_for_lanes();
   if (std::exchange(has_left_, true)) return;
   if (network_->ranks() > 1) meet_at_end_of_lane();
-  if (tracer_) tracer_->write();
+  if (tracer_) write_trace();
   network_->close();
 }
 

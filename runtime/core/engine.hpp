@@ -131,6 +131,7 @@ class Engine {
   void start_workers();
   void check_workers() const;
   void stop_workers();
+  void write_trace();
   void offer_startup(Pool& pool, bool is_new);
   void refuse_after_shutdown() const;
   void leave_network() noexcept;

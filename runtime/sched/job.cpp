@@ -85,6 +85,7 @@ Locality Job::locality_on(int worker) {
 }
 
 double Job::out_degree(int architecture, std::optional<Unit> unit) {
+  if (graph_.info->is_open_ended) return 0;  // Its guards may read what the body has yet to make.
   const auto counts = [&](int other) { return !unit || suits(graph_.info->classes[other], *unit); };
   double degree = 0;
   guarded([&] { degree = dispatcher_.out_degrees_.of(graph_, task_, architecture, counts); });

@@ -83,6 +83,10 @@ bool Timing::may_split(const Task& task) const {
 
 void Timing::refuse(const Task& task) const {
   const detail::ClassInfo& info = task.info();
+  if (machine_.cpu.models && info.steps != nullptr &&
+      info.steps->parallelism != detail::Parallelism::none) {
+    throw Error("a parallel body is simulated on one core, and has not been measured on one");
+  }
   if (machine_.cpu.models) {
     throw Error("its kernel has not been measured here; run it once with FURL_CALIBRATE=1");
   }

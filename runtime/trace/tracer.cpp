@@ -28,9 +28,11 @@ std::int64_t epoch() {
 
 // Contexts on different parts of the world would otherwise write over each other.
 std::string own_path(const std::string& path) {
-  const char* const rank = std::getenv("PMIX_RANK");
-  if (rank == nullptr || std::string_view(rank) == "0") return path;
-  return fmt::format("{}.{}", path, rank);
+  for (const char* const name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    const char* const rank = std::getenv(name);
+    if (rank != nullptr && std::string_view(rank) != "0") return fmt::format("{}.{}", path, rank);
+  }
+  return path;
 }
 
 }  // namespace
@@ -116,7 +118,8 @@ void Tracer::write() {
           static_cast<double>(std::max<Ticks>(closed.ticks - opened_.ticks, 1))};
   std::optional<TraceFile::Addition> addition;
   TraceFile::Addition* const output = file_ ? &addition.emplace(*file_) : nullptr;
-  for (int rank = 0; rank < engine_.network().ranks(); ++rank) {
+  if (output != nullptr) send_events(timeline, output);
+  for (int rank = 1; rank < engine_.network().ranks(); ++rank) {
     rank == engine_.network().rank() ? send_events(timeline, output)
                                      : relay_events_of(rank, output);
   }

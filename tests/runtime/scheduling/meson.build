@@ -1,6 +1,6 @@
 scheduling_tests = executable('scheduling_tests',
   jdf.process('graphs/costly.jdf', 'graphs/together.jdf', 'graphs/unordered.jdf',
-              'graphs/uneven.jdf', '../graphs/each.jdf', '../graphs/halves.jdf'),
+              'graphs/uneven.jdf', 'graphs/unfolding.jdf', '../graphs/each.jdf', '../graphs/halves.jdf'),
   'models_test.cpp', 'policies_test.cpp', 'simulation_test.cpp', 'teams_test.cpp', 'trace_test.cpp',
   'users_policy_test.cpp',
   dependencies: [test_dep, furl_private_dep, dependency('nlohmann_json')],

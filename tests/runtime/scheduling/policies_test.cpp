@@ -6,6 +6,7 @@
 #include "sched/policies/dmda.hpp"
 #include "sched/policies/multiprio.hpp"
 #include "uneven.jdf.hpp"
+#include "unfolding.jdf.hpp"
 #include "unordered.jdf.hpp"
 
 namespace {
@@ -182,6 +183,15 @@ TEST_CASE("without priorities, an affine schedule gives the order") {
                                 &bench.task(syrk, {2, 1}),    &bench.task(potrf, {2})};
   for (std::size_t i = 1; i < chain.size(); ++i)
     CHECK(chain[i - 1]->urgency() > chain[i]->urgency());
+}
+
+TEST_CASE("no policy reads a guard that the task's body has yet to decide") {
+  const Scratch scratch;
+  Context context({.threads = 1, .scheduler = GENERATE("priority", "multiprio")});
+  furl::Vector<long> place(context, 1);
+  std::vector<bool> goes_on;
+  context.run(unfolding_graph(place, goes_on));
+  CHECK(goes_on == std::vector{true, true, false});
 }
 
 TEST_CASE("without an affine schedule, NOD gives the order") {

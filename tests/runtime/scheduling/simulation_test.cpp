@@ -18,6 +18,7 @@ Json simulate(const std::string& machine, F program, furl::Settings settings = {
   const Scratch scratch;
   settings.simulate = scratch.write("machine.json", machine);
   setenv(furl::sim::json_variable, "1", 1);
+  for (const char* const name : {"FURL_THREADS", "FURL_GPUS"}) unsetenv(name);
   return Json::parse(scratch.printed(stdout, [&] {
     Context context(settings);
     program(context);

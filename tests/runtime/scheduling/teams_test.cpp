@@ -70,6 +70,21 @@ TEST_CASE("the group's size is learnt from the times") {
   CHECK(sizes.back() == fastest);
 }
 
+TEST_CASE("a trace has every member of the last task") {
+  const Scratch scratch;
+  {
+    Context context({.threads = 3, .trace = scratch / "run.json"});
+    furl::Vector<long> value(context, 1);
+    context.run(together_graph(
+        value, [](Index) { return 3; },
+        [](Index, Team& team, Tile<long>) {
+          if (team.rank() == 0) std::this_thread::sleep_for(2ms);
+        }));
+  }
+  const std::string text = text_of(scratch / "run.json");
+  CHECK(text.find("\"member\"") < text.rfind("\"member\""));
+}
+
 TEST_CASE("a member that throws or misses a barrier is an error, not a hang", "[ranks]") {
   const Scratch scratch;
   Context context({.threads = 3});

@@ -2,7 +2,7 @@
 # What the policies reach on the machines that ship with furl-sim. No real time is measured.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../common.sh"
-unset FURL_SCHEDULER
+unset FURL_SCHEDULER FURL_THREADS FURL_GPUS
 
 # above WHAT FOUND LEAST
 above() {
