@@ -83,7 +83,7 @@ void factor_strip(Tile<T> r, Tile<T> b, bool is_stacked, Tile<T> t) {
 // A triangle with its zeros written out. That copy is cheaper than trmm is.
 template <Scalar T>
 Scratch<T> upper_triangle(ConstTile<T> t) {
-  const Scratch<T> whole = scratch<T>(host, t.rows, t.rows);
+  Scratch<T> whole = scratch<T>(host, t.rows, t.rows);
   blas::laset<T>(host, Part::lower, 0, 0, whole);
   blas::geadd<T>(host, Part::upper, Op::none, 1, t, 0, whole);
   return whole;

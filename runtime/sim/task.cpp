@@ -6,9 +6,9 @@
 namespace furl::sim {
 
 double Durations::shortest() const {
-  constexpr double never = std::numeric_limits<double>::infinity();
-  return std::min(
-      {on_core.value_or(never), on_gpu.value_or(never), split ? split->critical_seconds : never});
+  const double never = std::numeric_limits<double>::infinity();
+  return std::min({on_core.value_or(never), on_gpu.value_or(never),
+                   split.value_or(Split{0, 0, never}).critical_seconds});
 }
 
 std::optional<double> Durations::core_seconds() const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace furl::trace_tool {
 namespace {
@@ -111,10 +112,12 @@ std::string describe(const Slice& graph, const std::vector<Step>& path, bool lis
   Nanoseconds waiting = 0;
   Nanoseconds travelling = 0;
   Nanoseconds reached = graph.start;
+  int rank = path.empty() ? 0 : path.front().track.first;
   std::string listing;
   for (const auto& [track, slice] : path) {
     const Nanoseconds gap = std::max<Nanoseconds>(slice->start - reached, 0);
-    const Nanoseconds waited = slice->wait < 0 ? gap : std::min(slice->wait, gap);
+    const bool has_travelled = std::exchange(rank, track.first) != track.first;
+    const Nanoseconds waited = has_travelled ? std::min(slice->wait, gap) : gap;
     waiting += waited;
     travelling += gap - waited;
     Share& share = classes[slice->task_class()];

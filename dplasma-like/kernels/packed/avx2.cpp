@@ -12,6 +12,7 @@ std::vector<Variant<T>> avx2_variants() {
           generate<T, Design{3, 4, 2, 0}>(isa), generate<T, Design{2, 4, 4, 0}>(isa)};
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type
 #define FURL_INSTANTIATE(T) template std::vector<Variant<T>> avx2_variants();
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

@@ -13,6 +13,7 @@ std::vector<Variant<T>> avx512_variants() {
           generate<T, Design{3, 6, 4, 0}>(isa)};
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type
 #define FURL_INSTANTIATE(T) template std::vector<Variant<T>> avx512_variants();
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

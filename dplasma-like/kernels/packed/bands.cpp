@@ -100,12 +100,14 @@ std::shared_ptr<const Packed<T>> shared_bands(const Kernels<T>& kernels, Op op, 
   });
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define FURL_INSTANTIATE(T)                                                \
   template Bands<T> bands_of_this_thread(const Kernels<T>&, Index, Index); \
   template void unpack(const Kernels<T>&, Op, Bands<T>, Tile<T>);          \
   template void conjugate_all(Bands<T>);                                   \
   template void pack<T>(const Kernels<T>&, Op, ConstTile<T>, Bands<T>);    \
   template std::shared_ptr<const Packed<T>> shared_bands<T>(const Kernels<T>&, Op, ConstTile<T>);
+// NOLINTEND(bugprone-macro-parentheses)
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 
 }  // namespace furl::la::packed

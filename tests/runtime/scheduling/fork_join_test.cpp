@@ -1,6 +1,5 @@
 // A fork-join body's OpenMP regions and BLAS calls get its team's cores, and nothing else does.
 #include <cblas.h>
-#include <omp.h>
 #include <sched.h>
 
 #include <atomic>

@@ -27,7 +27,7 @@ Json simulate(const std::string& machine, F program, furl::Settings settings = {
 
 // Each step has 10^6 flops, on a tile of 8,000 bytes.
 void four_steps(Context& context) {
-  furl::Vector<double> values(context, 1000 * context.ranks(), 1000);
+  furl::Vector<double> values(context, Index{1000} * context.ranks(), 1000);
   context.run(costly_graph(values, 4, [](Index) { return 7; }));
 }
 
