@@ -27,6 +27,7 @@ struct Attachment {
 
 struct Knowledge {
   std::map<Subject, Histories> kernels;
+  std::map<Subject, double> saved_at;      ///< In seconds since 1970.
   std::map<std::string, Attachment> gpus;  ///< By name and PCI address.
 };
 
@@ -39,6 +40,10 @@ std::optional<std::string> models_path();
 
 /// What is not there is empty. So is a file that is corrupt or foreign, after a warning.
 Knowledge read_models(const std::string& path);
+
+/// Every context that uses models reads the whole file, so the kernels that were run longest ago
+/// make room beyond this.
+inline constexpr std::size_t most_shapes_in_a_file = 1000;
 
 /// Adds the unsaved samples to the file, which others may be adding to. A reader sees the old file
 /// or the new one, even if this process is killed. A failure is a warning.

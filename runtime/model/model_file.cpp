@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -61,7 +62,9 @@ Knowledge from_json(const Json& json) {
   }
   Knowledge knowledge;
   for (const Json& kernel : json.at("kernels")) {
-    Histories& histories = knowledge.kernels[{kernel.at("kernel"), kernel.at("architecture")}];
+    const Subject subject{kernel.at("kernel"), kernel.at("architecture")};
+    knowledge.saved_at[subject] = amount(kernel, "saved_at");
+    Histories& histories = knowledge.kernels[subject];
     for (const Json& shape : kernel.at("shapes")) read_history(shape, histories);
   }
   for (const Json& gpu : json.at("gpus")) {
@@ -97,6 +100,7 @@ Json as_json(const Knowledge& knowledge) {
   for (const auto& [subject, histories] : knowledge.kernels) {
     json["kernels"].push_back({{"kernel", subject.first},
                                {"architecture", subject.second},
+                               {"saved_at", knowledge.saved_at.at(subject)},
                                {"shapes", as_json(histories)}});
   }
   for (const auto& [gpu, attachment] : knowledge.gpus) {
@@ -124,6 +128,18 @@ void merge(const History& news, History& stored) {
   } else if (news.unsaved.count > 0) {
     stored.accepted.add(news.unsaved);
     stored.outliers = news.outliers;
+  }
+}
+
+void forget_oldest(Knowledge& stored, const Knowledge& news) {
+  std::size_t shapes = 0;
+  std::multimap<double, Subject> by_age;
+  for (const auto& [subject, histories] : stored.kernels) {
+    shapes += histories.size();
+    if (!news.kernels.contains(subject)) by_age.emplace(stored.saved_at.at(subject), subject);
+  }
+  for (auto old = by_age.begin(); old != by_age.end() && shapes > most_shapes_in_a_file; ++old) {
+    shapes -= stored.kernels.extract(old->second).mapped().size();
   }
 }
 
@@ -163,11 +179,14 @@ void update(const std::string& path, const Knowledge& news) {
   } catch (const std::exception&) {
     stored = {};  // Whoever read it first has warned of it.
   }
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   for (const auto& [subject, histories] : news.kernels) {
+    stored.saved_at[subject] = now.count();
     for (const auto& [shape, history] : histories) {
       merge(history, history_for(stored.kernels[subject], shape));
     }
   }
+  forget_oldest(stored, news);
   stored.gpus.insert(news.gpus.begin(), news.gpus.end());
   std::ofstream file(path + ".new", std::ios::binary);
   file << as_json(stored).dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';

@@ -63,6 +63,7 @@ void Models::record(const Work& work, const std::string& architecture, double se
   const std::lock_guard lock(lock_);
   history_for(known_.kernels[subject], work.shape).add(std::max(seconds, shortest_sample_seconds));
   ++fits_[subject].later_samples;
+  unsaved_.insert(subject);
   has_news_ = true;
 }
 
@@ -82,8 +83,11 @@ void Models::save() {
   std::unique_lock lock(lock_);
   saved_at_ = std::chrono::steady_clock::now();
   if (!path_ || !std::exchange(has_news_, false)) return;
-  const Knowledge news = known_;
-  for (auto& [subject, histories] : known_.kernels) {
+  Knowledge news;
+  news.gpus = known_.gpus;
+  for (const Subject& subject : std::exchange(unsaved_, {})) {
+    Histories& histories = known_.kernels.at(subject);
+    news.kernels[subject] = histories;
     for (auto& [shape, history] : histories) {
       history.unsaved = {};
       history.has_restarted = false;

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "model/knowledge.hpp"
@@ -50,6 +51,7 @@ class Models {
   std::mutex lock_;
   Knowledge known_;
   std::map<Subject, Fit> fits_;
+  std::set<Subject> unsaved_;
   bool has_news_ = false;
   std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();
 };

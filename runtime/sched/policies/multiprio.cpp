@@ -52,9 +52,10 @@ class MultiPrio final : public Policy {
     double best_score = -1;
     int least_step = 0;
     int seen = 0;
+    std::vector<double> waits;
     for (const auto& [key, task] : heaps_[workers_.architecture(worker)]) {
       if (++seen > candidates || std::get<int>(key) < least_step) break;
-      if (!task->can_run_on(worker) || !may_take(entries_.at(task).times, worker)) continue;
+      if (!task->can_run_on(worker) || !may_take(entries_.at(task).times, worker, waits)) continue;
       least_step = std::get<int>(key);
       const double score = locality_score(task->locality_on(worker));
       if (score > best_score) best = task;
@@ -80,15 +81,22 @@ class MultiPrio final : public Policy {
            (architecture == times.fastest() ? 1 : 0);
   }
 
-  [[nodiscard]] bool may_take(const Times& times, int worker) const {
-    const int fastest = times.fastest();
-    if (workers_.architecture(worker) == fastest) return true;
-    double ahead = backlogs_[fastest];
-    for (int other = 0; other < workers_.count(); ++other) {
-      if (workers_.architecture(other) == fastest) ahead += workers_.busy_seconds(other);
+  // For each architecture, how long its workers have to do.
+  [[nodiscard]] std::vector<double> current_waits() const {
+    std::vector<double> waits = backlogs_;
+    for (int worker = 0; worker < workers_.count(); ++worker) {
+      waits[workers_.architecture(worker)] += workers_.busy_seconds(worker);
     }
-    return times.seconds[workers_.architecture(worker)] <=
-           ahead / counts_[fastest] + times.shortest();
+    for (std::size_t i = 0; i < waits.size(); ++i) waits[i] /= counts_[i];
+    return waits;
+  }
+
+  // `waits` is filled when first needed.
+  bool may_take(const Times& times, int worker, std::vector<double>& waits) const {
+    const int own = workers_.architecture(worker);
+    if (own == times.fastest()) return true;
+    if (waits.empty()) waits = current_waits();
+    return times.seconds[own] <= waits[times.fastest()] + times.shortest();
   }
 
   void remove(ReadyTask& task) {

@@ -137,8 +137,7 @@ TEST_CASE("several graphs use the GPUs at once", "[gpu]") {
 TEST_CASE("tasks use every stream and GPU, the most urgent first", "[gpu]") {
   Settings settings = on_all_gpus();
   settings.gpu_streams = 3;
-  // Not eager, which knows no urgency, nor dmda, which may find one bus so much the faster.
-  settings.scheduler = GENERATE("steal", "priority", "multiprio");
+  settings.scheduler = "steal";  // The others go by timing, and may leave a GPU out.
   Context context(settings);
   furl::Vector<double> vector(context, 200, 1, [](Index /*tile*/) { return 0; });
   std::set<cudaStream_t> streams;

@@ -154,6 +154,18 @@ TEST_CASE("a corrupt or foreign file gives a warning, and is calibrated anew") {
   CHECK(samples_of(path, square(1)) == 3);
 }
 
+TEST_CASE("the kernels that were run longest ago make room in the file") {
+  const Scratch scratch;
+  const std::string path = scratch / "models.json";
+  for (const std::string kernel : {"old", "renewed", "a", "b", "c", "renewed", "d", "e"}) {
+    Models models(path);
+    for (int side = 1; side <= 200; ++side) record(models, square(side, kernel), 1, 1);
+  }
+  std::string kept;
+  for (const auto& [subject, histories] : read_models(path).kernels) kept += subject.first + " ";
+  CHECK(kept == "b c d e renewed ");
+}
+
 TEST_CASE("a later Furl's file is left as it is") {
   const Scratch scratch;
   const std::string path = scratch.write("models.json", R"({"version": 2})");
