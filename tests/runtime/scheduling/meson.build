@@ -28,7 +28,7 @@ foreach policy : policies
   endif
   chosen = {'FURL_SCHEDULER': policy}
   test('runtime under ' + policy, runtime_tests, env: chosen,
-    suite: policy == 'multiprio' ? ['unit', 'core'] : 'unit', timeout: 300)
+    suite: {'multiprio': ['unit', 'core'], 'dmda': 'unit'}.get(policy, 'full'), timeout: 300)
   if mpi_dep.found()
     test('runtime under @0@ on 3 ranks'.format(policy), mpi_run, args: ['shm', '3', runtime_tests],
       env: chosen, suite: policy == 'dmdas' ? 'mpi' : 'full', is_parallel: false, timeout: 150)
