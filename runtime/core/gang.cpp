@@ -78,8 +78,9 @@ void Gang::run_body(int worker) noexcept {
   changed_.notify_all();
 }
 
-void Gang::throw_if_failed() const {
-  if (error_) std::rethrow_exception(error_);
+// It takes the exception along, which a member would otherwise be the last to hold.
+void Gang::throw_if_failed() {
+  if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
 }
 
 }  // namespace furl::core

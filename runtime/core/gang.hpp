@@ -30,7 +30,7 @@ class Gang {
   void disband() { meet(false); }
 
   /// For the leader, afterwards.
-  void throw_if_failed() const;
+  void throw_if_failed();
 
  private:
   class Member;
