@@ -58,6 +58,7 @@ runtime_sources = files(
   'data/element.cpp',
   'data/element_map.cpp',
   'data/temporary.cpp',
+  'data/tile_ref.cpp',
   'data/tile_store.cpp',
   'device/arena.cpp',
   'device/bus.cpp',

@@ -295,6 +295,11 @@ void TileStore::borrow_tiles(const TileStore& whole, const Window& window) {
   });
 }
 
+Extent TileStore::extent_of_named(const TileName& name) {
+  const auto& store = *static_cast<const TileStore*>(name.collection);
+  return store.extent_of(name.indices[0], name.indices[1]);
+}
+
 int TileStore::distributed_rank_of(Index i, Index j) const {
   if (spec_.owner) return ask_owner(i, j);
   return static_cast<int>(rows_.part_of(i) * columns_.parts() + columns_.part_of(j));

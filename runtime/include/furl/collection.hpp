@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <furl/detail/element_map.hpp>
+#include <furl/tile_ref.hpp>
 
 namespace furl {
 
@@ -36,6 +37,16 @@ class Collection {
     return elements_.checked_rank(owner_(key), key);
   }
 
+  /// Names a tile, for a function that takes a Tile or for an inserted task.
+  template <typename... I>
+  [[nodiscard]] TileRef<T> operator()(I... indices) {
+    return {name_of(indices...)};
+  }
+  template <typename... I>
+  [[nodiscard]] TileRef<const T> operator()(I... indices) const {
+    return {name_of(indices...)};
+  }
+
   // What generated code asks of a collection: see detail/collections.hpp.
   [[nodiscard]] std::string describe() const { return "a collection"; }
   [[nodiscard]] Index next_local(int /*dimension*/, Index i) const { return i; }
@@ -60,6 +71,14 @@ class Collection {
   static Key key_of(I... indices) {
     static_assert(sizeof...(I) == Dimensions, "this collection takes another number of indices");
     return {static_cast<Index>(indices)...};
+  }
+
+  template <typename... I>
+  [[nodiscard]] detail::TileName name_of(I... indices) const {
+    static_assert(Dimensions <= 3, "outside a .jdf, a tile is named by at most three indices");
+    const int owner = rank_of(indices...);
+    detail::Element* const own = owner == context().rank() ? &element(indices...) : nullptr;
+    return {this, {static_cast<Index>(indices)...}, Dimensions, owner, own, &context(), nullptr};
   }
 
   std::function<int(const Key&)> owner_;

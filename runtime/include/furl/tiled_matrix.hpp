@@ -75,6 +75,10 @@ class TiledMatrix : private detail::TileStore {
     return detail::view<const T>(&element_on_host(i, j));
   }
 
+  /// Names a tile, for a function that takes a Tile or for an inserted task.
+  [[nodiscard]] TileRef<T> operator()(Index i, Index j) { return {name_of(i, j, 2)}; }
+  [[nodiscard]] TileRef<const T> operator()(Index i, Index j) const { return {name_of(i, j, 2)}; }
+
   /// Calls `visit(i, j)` for each of this rank's tiles, column by column.
   using TileStore::for_each_local;
 
@@ -105,6 +109,7 @@ class TiledMatrix : private detail::TileStore {
   using TileStore::element;
   using TileStore::extent_of;
   using TileStore::is_split;
+  using TileStore::name_of;
   using TileStore::next_local;
 
  private:

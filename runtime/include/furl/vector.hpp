@@ -41,6 +41,10 @@ class Vector {
   [[nodiscard]] Tile<T> tile(Index i) { return column_.tile(i, 0); }
   [[nodiscard]] Tile<const T> tile(Index i) const { return column_.tile(i, 0); }
 
+  /// Names a tile, for a function that takes a Tile or for an inserted task.
+  [[nodiscard]] TileRef<T> operator()(Index i) { return {column_.name_of(i, 0, 1)}; }
+  [[nodiscard]] TileRef<const T> operator()(Index i) const { return {column_.name_of(i, 0, 1)}; }
+
   /// Sets this rank's entries to `value(index)`.
   template <typename F>
   void fill(F value) {

@@ -67,11 +67,20 @@ class LocalRange {
         value_(source.next_local(dimension, first)),
         last_(last) {}
 
-  [[nodiscard]] LocalRange begin() const { return *this; }
+  // Not a copy of the range: in a coroutine's frame, reading that back as a whole would stall on
+  // the stores that have just made it.
+  struct Cursor {
+    LocalRange* range;
+
+    Index operator*() const { return range->value_; }
+    void operator++() const {
+      range->value_ = range->source_->next_local(range->dimension_, range->value_ + 1);
+    }
+    bool operator!=(Range::End /*end*/) const { return range->value_ <= range->last_; }
+  };
+
+  [[nodiscard]] Cursor begin() { return {this}; }
   [[nodiscard]] static Range::End end() { return {}; }
-  Index operator*() const { return value_; }
-  void operator++() { value_ = source_->next_local(dimension_, value_ + 1); }
-  bool operator!=(Range::End /*end*/) const { return value_ <= last_; }
 
  private:
   const C* source_;

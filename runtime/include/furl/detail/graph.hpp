@@ -31,6 +31,7 @@ struct FlowInfo {
   int line;
   bool writes = false;
   bool in_place = false;
+  bool reduces = false;  ///< It gathers data, as a CTL flow gathers signals, and folds it.
 };
 
 /// What a .jdf says of one task. What it leaves unsaid is negative.

@@ -13,6 +13,7 @@
 #include <furl/context.hpp>
 #include <furl/detail/datum.hpp>
 #include <furl/matrix_spec.hpp>
+#include <furl/tile_ref.hpp>
 
 namespace furl::detail {
 
@@ -141,7 +142,7 @@ class TileStore {
 
   [[nodiscard]] Element& element(Index i, Index j) const {
     if (!is_local(i, j)) refuse_remote(i, j);
-    return is_all_here_ ? elements_[i + j * mt] : distributed_element(i, j);
+    return own_element(i, j);
   }
 
   [[nodiscard]] Element& element_on_host(Index i, Index j) const {
@@ -151,6 +152,12 @@ class TileStore {
 
   [[nodiscard]] Extent extent_of(Index i, Index j) const {
     return {first_row(i + 1) - first_row(i), first_column(j + 1) - first_column(j), entry_bytes_};
+  }
+
+  [[nodiscard]] TileName name_of(Index i, Index j, int dimensions) const {
+    const int owner = rank_of(i, j);
+    Element* const own = owner == rank_ ? &own_element(i, j) : nullptr;
+    return {this, {i, j, 0}, dimensions, owner, own, context_, extent_of_named};
   }
 
   [[nodiscard]] std::string describe() const;
@@ -172,6 +179,11 @@ class TileStore {
     return static_cast<std::size_t>(i) < static_cast<std::size_t>(count);
   }
 
+  [[nodiscard]] Element& own_element(Index i, Index j) const {
+    return is_all_here_ ? elements_[i + j * mt] : distributed_element(i, j);
+  }
+
+  static Extent extent_of_named(const TileName& name);
   [[nodiscard]] MatrixSpec spec_of(const Window& window) const;
   Share find_share();
   void check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const;

@@ -173,6 +173,8 @@ class Worker : public Scan {
   bool sent_ = false;  ///< Since the last progress on the network.
 
  private:
+  friend class Reductions;
+
   static constexpr Index uncounted = std::numeric_limits<Index>::max();
 
   // These two are compiled once for each shape of frame, and not for each edge.
