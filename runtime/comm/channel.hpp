@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <string>
 
 #include "comm/transport.hpp"
@@ -30,7 +31,9 @@ class Channel {
         transport(through),
         context_traffic(of_context),
         fingerprint(std::hash<std::string>{}(owner.signature)),
-        budget_bytes(owner.engine.message_bytes()),
+        // The windows bound what inserted tasks send, and none is taken in before it is expected.
+        budget_bytes(owner.feeder != nullptr ? std::numeric_limits<Index>::max()
+                                             : owner.engine.message_bytes()),
         id_(id) {}
 
   core::Pool& pool;

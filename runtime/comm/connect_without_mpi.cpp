@@ -1,6 +1,7 @@
 // Chooses a context's network, in a build without MPI.
 #include <furl/error.hpp>
 
+#include "core/messenger.hpp"
 #include "core/network.hpp"
 
 namespace furl::core {
@@ -11,6 +12,10 @@ std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator
     throw Error("this Furl was built without MPI; run the program without a launcher");
   }
   return std::make_unique<SingleRank>();
+}
+
+std::unique_ptr<Messenger> make_messenger(Pool& /*pool*/) {
+  throw Error("this Furl was built without MPI");
 }
 
 }  // namespace furl::core

@@ -127,6 +127,7 @@ bool Exchange::advance(bool is_last) {
     pool_.let_go(pool_.engine.guest());
   }
   pool_.engine.guest().leave();
+  if (pool_.feeder != nullptr && pool_.has_failed()) pool_.feeder->note_failure();
   // In this order: what the last worker queued before the pool fell idle must be counted as sent.
   const bool was_idle = pool_.is_idle();
   any |= outbox_.flush();
@@ -139,6 +140,12 @@ bool Exchange::advance(bool is_last) {
   const bool may_report = is_last || pool_.purpose != core::Pool::Purpose::last_meeting;
   if (was_idle && is_idle() && may_report && waves_.waits_for_own_report()) report_if_due();
   return any;
+}
+
+// An offer that is not expected waits for the program, and not for memory.
+bool Exchange::is_withholding() const {
+  if (pool_.feeder != nullptr) return outbox_.waits_for_credit();
+  return inbox_.is_withholding() || outbox_.backlog_bytes() > 0 || pool_.is_holding_back();
 }
 
 void Exchange::report_if_due() {
@@ -157,8 +164,7 @@ void Exchange::report_if_due() {
   waves_.report({.traffic = is_closing ? channel_.context_traffic : channel_.traffic,
                  .tasks_done = pool_.tasks_done(),
                  .all_complete = complete,
-                 .any_withholding = inbox_.is_withholding() || outbox_.backlog_bytes() > 0 ||
-                                    pool_.is_holding_back(),
+                 .any_withholding = is_withholding(),
                  .any_failed = failed,
                  .all_failed = failed,
                  .failure = failure.kind,
@@ -173,7 +179,7 @@ void Exchange::obey(Verdict verdict) {
     case Verdict::relieve:
       return inbox_.relieve();
     case Verdict::stalled:
-      if (pool_.is_open_ended()) {
+      if (pool_.ends_when_stuck()) {
         ending_ = Verdict::success;
         return;
       }

@@ -21,6 +21,7 @@ class Exchange final : public core::Link {
   void send(const detail::Task& task, int flow, const detail::Handle& data,
             std::span<int> ranks) override;
   void write_back(detail::Task& task, int output, const detail::Handle& data, int rank) override;
+  void expect(std::span<const Index> key) override { inbox_.expect(key); }
 
   void handle(int rank, std::span<const std::byte> message);
   bool flush() { return outbox_.flush(); }
@@ -41,6 +42,7 @@ class Exchange final : public core::Link {
   void tell_all(Kind kind);
   void spread_endings();
   [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] bool is_withholding() const;
   void report_if_due();
   void obey(Verdict verdict);
 

@@ -50,6 +50,7 @@ bool Inbox::take_in() {
     unpack(batches_.front().first, batches_.front().second);
     any = true;
   }
+  if (pool_.feeder != nullptr) any |= take_in_expected();
   while (!offers_.empty() && channel_.transport.has_free_tag() &&
          bytes_with_next_offer() <= large_limit_bytes_) {
     accept(offers_.top());
@@ -59,28 +60,53 @@ bool Inbox::take_in() {
   return any;
 }
 
+bool Inbox::is_receiving() const {
+  if (in_flight_ > 0) return true;
+  if (pool_.feeder == nullptr || pool_.has_failed()) return false;
+  return rendezvous_.has_news() || !offers_.empty();
+}
+
+bool Inbox::take_in_expected() {
+  std::vector<Offer> expected = rendezvous_.take_matched();
+  for (Offer& offer : expected) {
+    if (offer.activation.payload == Activation::Payload::offered) {
+      offers_.push(std::move(offer));
+    } else {
+      deliver(offer.rank, offer.activation, offer.key, offer.below, std::move(*offer.inside));
+    }
+  }
+  return !expected.empty();
+}
+
+detail::Handle Inbox::unpack_payload(const Activation& activation, std::span<const Index> key,
+                                     Reader& reader) {
+  if (activation.payload != Activation::Payload::inside) return {};
+  detail::Handle data = data::allocate(activation.extent, small_payloads_);
+  std::ranges::copy(reader.read_all<std::byte>(activation.extent.bytes()),
+                    static_cast<std::byte*>(data->host.data));
+  note_message(activation, key, std::nullopt);
+  return data;
+}
+
 void Inbox::unpack(int rank, std::span<const std::byte> batch) {
   for (Reader reader(batch); !reader.rest().empty();) {
     const auto activation = reader.read<Activation>();
     const auto key =
         reader.read_all<Index>(pool_.classes.at(activation.task_class).info->parameters);
     const auto below = reader.read_all<int>(activation.ranks_below);
-    if (activation.payload == Activation::Payload::offered) {
-      offers_.push({activation,
-                    rank,
-                    ++offers_seen_,
-                    {key.begin(), key.end()},
-                    {below.begin(), below.end()}});
+    detail::Handle data = unpack_payload(activation, key, reader);
+    if (pool_.feeder == nullptr && activation.payload != Activation::Payload::offered) {
+      deliver(rank, activation, key, below, std::move(data));
       continue;
     }
-    detail::Handle data;
-    if (activation.payload == Activation::Payload::inside) {
-      data = data::allocate(activation.extent, small_payloads_);
-      std::ranges::copy(reader.read_all<std::byte>(activation.extent.bytes()),
-                        static_cast<std::byte*>(data->host.data));
-      note_message(activation, key, std::nullopt);
+    Offer offer{
+        activation, rank, ++offers_seen_, {key.begin(), key.end()}, {below.begin(), below.end()}};
+    if (pool_.feeder == nullptr) {
+      offers_.push(std::move(offer));
+    } else {
+      offer.inside = std::make_shared<detail::Handle>(std::move(data));
+      rendezvous_.arrive(key, std::move(offer));
     }
-    deliver(rank, activation, key, below, std::move(data));
   }
   pool_.engine.guest().leave();  // Tells the pool of the new frames.
   Index& due = credit_due_[rank];

@@ -1,4 +1,4 @@
-// What one pool receives. Every call needs mpi_lock().
+// What one pool receives. Every call but expect() needs mpi_lock().
 #pragma once
 
 #include <deque>
@@ -9,6 +9,7 @@
 
 #include "comm/channel.hpp"
 #include "comm/outbox.hpp"
+#include "comm/rendezvous.hpp"
 #include "data/temporary.hpp"
 
 namespace furl::comm {
@@ -24,8 +25,10 @@ class Inbox {
   /// Takes in what now fits. True if there was something.
   bool take_in();
   void relieve();
+  /// See Link::expect().
+  void expect(std::span<const Index> key) { rendezvous_.expect(key); }
 
-  [[nodiscard]] bool is_receiving() const { return in_flight_ > 0; }
+  [[nodiscard]] bool is_receiving() const;
   [[nodiscard]] bool is_withholding() const { return !batches_.empty() || !offers_.empty(); }
 
  private:
@@ -35,6 +38,7 @@ class Inbox {
     Index age;
     std::vector<Index> key;
     std::vector<int> below;
+    std::shared_ptr<detail::Handle> inside{};  ///< The payload, if it came along.
 
     bool operator<(const Offer& other) const {
       return std::pair(activation.priority, other.age) < std::pair(other.activation.priority, age);
@@ -43,6 +47,9 @@ class Inbox {
 
   [[nodiscard]] Index small_bytes() const;
   [[nodiscard]] Index bytes_with_next_offer() const;
+  detail::Handle unpack_payload(const Activation& activation, std::span<const Index> key,
+                                Reader& reader);
+  bool take_in_expected();
   void unpack(int rank, std::span<const std::byte> batch);
   void note_message(const Activation& activation, std::span<const Index> key,
                     std::optional<trace::Ticks> start) const;
@@ -55,6 +62,7 @@ class Inbox {
   core::Pool& pool_;
   std::deque<std::pair<int, Bytes>> batches_;
   std::priority_queue<Offer> offers_;
+  Rendezvous<Offer> rendezvous_;
   Index offers_seen_ = 0;
   std::unordered_map<int, Index> credit_due_;
   int in_flight_ = 0;

@@ -249,11 +249,11 @@ void MpiNetwork::poll_until(const std::function<bool()>& done, bool may_spin) {
   }
 }
 
-void MpiNetwork::attend(core::Pool& pool) {
+void MpiNetwork::attend(core::Pool& pool, const std::function<bool()>& done) {
   const bool is_graph = pool.purpose == core::Pool::Purpose::graph;
   if (is_graph && mpi_.any_thread_may_call()) return;
   require_calling_thread();
-  poll_until([&] { return pool.is_finished(); }, !is_graph);
+  poll_until(done, !is_graph);
 }
 
 // A blocking call would keep the lock from the pools that other ranks are waiting for.

@@ -31,7 +31,7 @@ class MpiNetwork final : public core::Network {
   void open(core::Pool& pool) override;
   bool progress(int worker) override;
   [[nodiscard]] bool wants_polling() const override;
-  void attend(core::Pool& pool) override;
+  void attend(core::Pool& pool, const std::function<bool()>& done) override;
   core::Lane open_lane(core::Pool& announcement) override;
   void close_lane(core::Lane lane) override;
   [[nodiscard]] bool any_thread_may_call() const override { return mpi_.any_thread_may_call(); }

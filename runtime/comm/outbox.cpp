@@ -140,6 +140,11 @@ bool Outbox::flush() {
   return any;
 }
 
+bool Outbox::waits_for_credit() const {
+  const std::lock_guard lock(lock_);
+  return !ranks_with_batches_.empty();
+}
+
 void Outbox::count_sent() const { channel_.pool.engine.count_sent(tiles_sent_, bytes_sent_); }
 
 }  // namespace furl::comm

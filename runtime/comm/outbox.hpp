@@ -37,6 +37,7 @@ class Outbox {
   /// Sends what may be sent. True if there was something.
   bool flush();
   [[nodiscard]] bool is_sending() const { return in_flight_ > 0 || !accepted_.empty(); }
+  [[nodiscard]] bool waits_for_credit() const;
   /// Adds what was sent to the context's statistics.
   void count_sent() const;
 
@@ -70,7 +71,7 @@ class Outbox {
   Index forwarded_bytes_ = 0;
 
   // The lock guards the rest. The atomics may be read without it, as hints.
-  std::mutex lock_;
+  mutable std::mutex lock_;
   std::unordered_map<int, Peer> peers_;
   std::vector<int> ranks_with_batches_;
   std::unordered_map<Index, Offer> offers_;

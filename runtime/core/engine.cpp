@@ -166,6 +166,9 @@ void Engine::write_trace() {
 }
 
 void Engine::leave_network() noexcept {
+  if (Feeder* const feeder = feeder_of_this_thread()) {
+    wait_in_destructor("an inserter", [&] { feeder->wait(); });
+  }
   wait_for_lanes();
   if (std::exchange(has_left_, true)) return;
   if (network_->ranks() > 1) meet_at_end_of_lane();
@@ -176,6 +179,7 @@ void Engine::leave_network() noexcept {
 Lane Engine::open_lane(Pool& announcement) {
   refuse_after_shutdown();
   refuse_to_block_a_worker();
+  meet_in_feeder();
   const Lane lane = network_->open_lane(announcement);
   const std::lock_guard lock(lock_);
   lanes_.emplace(lane, OpenLane{announcement.lane, is_given_up(announcement.lane)});
@@ -238,6 +242,7 @@ void Engine::refuse_to_block_a_worker() const {
 std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index priority) {
   refuse_after_shutdown();
   refuse_to_block_a_worker();
+  meet_in_feeder();
   // Workers can wake while we make the pool, unless the calls to wake them would take longer.
   if (threads() <= most_woken_ahead) notifier_.much_work_added();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
@@ -249,18 +254,51 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   }
   if (has_models_.load(std::memory_order_acquire)) models_->save_now_and_then();
   if (checker_) checker_->check(*pool);
-  // Keeps the network from finding the pool idle before its start-up is queued.
-  pool->add_activity(1);
-  if (network_->ranks() > 1) network_->open(*pool);
-  {
-    const std::lock_guard lock(lock_);
-    if (tracer_ && running_.empty()) tracer_->became_busy();
-    running_.push_back(pool.get());
-    running_count_.store(running_.size(), std::memory_order_relaxed);
-    if (is_given_up(pool->lane)) pool->give_up();
-  }
+  open(*pool);
   offer_startup(*pool, true);
   return pool;
+}
+
+void Engine::open(Pool& pool) {
+  // Keeps the network from finding the pool idle before its start-up is queued.
+  pool.add_activity(1);
+  if (network_->ranks() > 1) network_->open(pool);
+  const std::lock_guard lock(lock_);
+  if (tracer_ && running_.empty()) tracer_->became_busy();
+  running_.push_back(&pool);
+  running_count_.store(running_.size(), std::memory_order_relaxed);
+  if (is_given_up(pool.lane)) pool.give_up();
+}
+
+std::unique_ptr<Pool> Engine::start_fed(Context& context, detail::Graph graph, Feeder& feeder) {
+  refuse_after_shutdown();
+  refuse_to_block_a_worker();
+  if (simulator_) throw Error("inserted tasks cannot be simulated");
+  if (feeder_of_this_thread() != nullptr) {
+    throw Error("the context has an inserter already; wait for that one first");
+  }
+  if (has_models_.load(std::memory_order_acquire)) models_->save_now_and_then();
+  auto pool = std::make_unique<Pool>(*this, context, std::move(graph), 0, nullptr, &feeder);
+  open(*pool);
+  const std::lock_guard lock(lock_);
+  feeders_.emplace(pool->lane, &feeder);
+  return pool;
+}
+
+void Engine::forget_feeder(Lane lane) {
+  const std::lock_guard lock(lock_);
+  feeders_.erase(lane);
+}
+
+Feeder* Engine::feeder_of_this_thread() const {
+  const std::lock_guard lock(lock_);
+  const auto found = feeders_.find(lane_of_this_thread(*network_));
+  return found != feeders_.end() ? found->second : nullptr;
+}
+
+void Engine::meet_in_feeder() const {
+  if (network_->ranks() == 1) return;
+  if (Feeder* const feeder = feeder_of_this_thread()) feeder->meet();
 }
 
 void Engine::start_nested(Pool& pool) {
@@ -303,12 +341,13 @@ void Engine::queue_startup(Pool& pool) {
   offer_startup(pool, false);
 }
 
-void Engine::offer_startup(Pool& pool, bool is_new) {
-  const bool is_for_all = is_new && pool.nest == nullptr && pool.expected >= threads();
+void Engine::offer_startup(Pool& pool, bool is_urgent) {
+  const bool is_for_all = is_urgent && pool.nest == nullptr && pool.expected >= threads();
   {
     const std::lock_guard lock(lock_);
-    starting_.insert(is_new ? starting_.begin() + new_pools_.fetch_add(1, std::memory_order_relaxed)
-                            : starting_.end(),
+    starting_.insert(is_urgent
+                         ? starting_.begin() + new_pools_.fetch_add(1, std::memory_order_relaxed)
+                         : starting_.end(),
                      &pool);
     starting_count_.store(starting_.size(), std::memory_order_relaxed);
   }
@@ -330,6 +369,7 @@ void Engine::meet(const std::string& what) {
   if (network_->ranks() == 1) return;
   refuse_after_shutdown();
   refuse_to_block_a_worker();
+  meet_in_feeder();
   Pool meeting(*this, Pool::Purpose::meeting, what);
   network_->open(meeting);
   meeting.wait();

@@ -19,6 +19,7 @@
 #include "core/check.hpp"
 #include "core/configuration.hpp"
 #include "core/devices.hpp"
+#include "core/feeder.hpp"
 #include "core/frame_depot.hpp"
 #include "core/network.hpp"
 #include "core/notifier.hpp"
@@ -74,6 +75,10 @@ class Engine {
 
   std::unique_ptr<Pool> start(Context& context, detail::Graph graph, Index priority);
   void start_nested(Pool& pool);
+  /// The pool's first unit of activity is the feeder's. A lane has one such pool at a time.
+  std::unique_ptr<Pool> start_fed(Context& context, detail::Graph graph, Feeder& feeder);
+  void forget_feeder(Lane lane);
+  [[nodiscard]] bool checks_graphs() const { return checker_ != nullptr; }
   /// Forgets a pool that has ended, and adds up what it did.
   void retire(Pool& pool, const Statistics& statistics);
   [[nodiscard]] bool has_running_pool() const {
@@ -87,6 +92,8 @@ class Engine {
 
   /// Offers the pool's next chunk of start-up tasks to the workers.
   void queue_startup(Pool& pool);
+  /// The same with a unit of activity that the caller has. Busy workers take it too if `is_urgent`.
+  void offer_startup(Pool& pool, bool is_urgent);
   Pool* take_startup();
   /// Whether take_startup() would give a pool's first chunk, which should not wait for idle
   /// workers.
@@ -132,7 +139,9 @@ class Engine {
   void check_workers() const;
   void stop_workers();
   void write_trace();
-  void offer_startup(Pool& pool, bool is_new);
+  void open(Pool& pool);
+  [[nodiscard]] Feeder* feeder_of_this_thread() const;
+  void meet_in_feeder() const;
   void refuse_after_shutdown() const;
   void leave_network() noexcept;
 
@@ -164,6 +173,7 @@ class Engine {
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
   std::map<Lane, OpenLane> lanes_;  ///< All but the main one.
+  std::map<Lane, Feeder*> feeders_;
   std::condition_variable lane_closed_;
   std::condition_variable pool_ended_;
 

@@ -15,6 +15,7 @@ std::string task_name(const detail::ClassInfo& info, const Index* key) {
 
 std::string task_failed(const detail::GraphInfo& graph, const detail::ClassInfo& info,
                         const Index* key) {
+  if (info.line == 0) return fmt::format("the inserted task {} failed", task_name(info, key));
   return fmt::format("{}:{}: {} failed", graph.file, info.line, task_name(info, key));
 }
 

@@ -28,6 +28,10 @@ class Link {
   /// task is resumed when all have landed.
   virtual void write_back(detail::Task& task, int output, const detail::Handle& data, int rank) = 0;
 
+  /// In a pool of inserted tasks, a write-back is taken in only once its receiver expects it. The
+  /// two are matched by their keys' first words: the sender's rank, and a sequence number.
+  virtual void expect(std::span<const Index> key) = 0;
+
  protected:
   ~Link() = default;
 };
@@ -52,8 +56,9 @@ class Network {
   /// Whether idle workers should keep calling progress().
   [[nodiscard]] virtual bool wants_polling() const { return false; }
 
-  /// Called by a thread that is about to wait for `pool`: does whatever nobody else would.
-  virtual void attend(Pool& /*pool*/) {}
+  /// Called by a thread that is about to wait for `pool` until `done()`: does whatever nobody else
+  /// would.
+  virtual void attend(Pool& /*pool*/, const std::function<bool()>& /*done*/) {}
 
   /// Opens a meeting, if there are other ranks. The result is for use once that has succeeded.
   virtual Lane open_lane(Pool& /*announcement*/) {

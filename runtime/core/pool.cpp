@@ -35,10 +35,12 @@ bool shares_cores(const detail::ClassInfo& info) {
 
 }  // namespace
 
-Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority, Nest* within)
+Pool::Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority, Nest* within,
+           Feeder* fed_by)
     : engine(owner),
       context(&users),
       nest(within),
+      feeder(fed_by),
       purpose(Purpose::graph),
       lane(lane_of_this_thread(owner.network())),
       graph(std::move(compiled)),
@@ -79,6 +81,10 @@ void Pool::sign() {
 }
 
 void Pool::prepare_classes() {
+  if (feeder != nullptr) {  // It fills in its classes as they come, and any may want a GPU.
+    devices = engine.devices();
+    return feeder->attach(*this);
+  }
   startups_.reserve(classes.size());
   const bool may_use_gpus = nest == nullptr || !nest->shares_its_tiles();
   for (std::size_t i = 0; i < classes.size(); ++i) {
@@ -131,12 +137,16 @@ void Pool::reach_resident(detail::Element& element, detail::Intent intent) {
 void Pool::drain_if_done() {
   // An open-ended pool may be far from done, and without GPUs its writers have no claims.
   const bool has_data_out = devices != nullptr || (has_residents() && !is_open_ended());
-  if (!has_data_out || tasks_done() != expected) return;
+  if (!has_data_out || !(feeder != nullptr ? is_complete() : tasks_done() == expected)) return;
   if (!is_draining_.exchange(true, std::memory_order_relaxed)) engine.devices()->drain(*this);
 }
 
 // Every class gives to every chunk: one class's tasks may be of no use without another's.
 bool Pool::make_startup_tasks(Worker& worker) {
+  if (feeder != nullptr) {
+    feeder->feed(worker);
+    return false;
+  }
   bool more = false;
   for (std::size_t i = 0; i < startups_.size() && !is_stopped(); ++i) {
     for (Index made = 0; made < startup_chunk_ && !startups_[i].done(); ++made) {
@@ -245,18 +255,20 @@ void Pool::finish(Worker& worker, std::optional<std::string> error) {
   if (began_at_ != 0 && nest == nullptr) {
     engine.recorder()->add_graph(*graph.info, began_at_, trace::now());
   }
-  engine.retire(*this, {.tasks = nest == nullptr ? tasks_done() : 0,
+  const Index errands = feeder != nullptr ? feeder->errands_done() : 0;
+  engine.retire(*this, {.tasks = nest == nullptr ? tasks_done() - errands : 0,
                         .nested_tasks = nest == nullptr ? 0 : tasks_done(),
                         .hidden_copies = hidden_copies_.load(std::memory_order_relaxed),
                         .points_visited = points_visited_.load(std::memory_order_relaxed) +
                                           startup_scan_.take_visited()});
   error_ = std::move(error);
   if (nest != nullptr) return finished_.store(true, std::memory_order_release);  // Nobody waits.
+  if (feeder != nullptr) feeder->note_end();
   engine.announce_end(finished_);
 }
 
 void Pool::wait() {
-  if (link != nullptr) engine.network().attend(*this);
+  if (link != nullptr) engine.network().attend(*this, [&] { return is_finished(); });
   engine.wait_for_end(finished_);
 }
 

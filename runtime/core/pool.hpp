@@ -15,6 +15,7 @@
 #include "core/blas_threads.hpp"
 #include "core/devices.hpp"
 #include "core/failure.hpp"
+#include "core/feeder.hpp"
 #include "core/network.hpp"
 #include "trace/clock.hpp"
 
@@ -39,7 +40,7 @@ class Pool {
 
   /// A graph that cannot be started gives a failed pool, so that every rank hears of it.
   Pool(Engine& owner, Context& users, detail::Graph compiled, Index base_priority,
-       Nest* within = nullptr);
+       Nest* within = nullptr, Feeder* fed_by = nullptr);
   Pool(Engine& owner, Purpose why, std::string what);
   ~Pool();
 
@@ -47,6 +48,7 @@ class Pool {
   Context* const context = nullptr;
   Nest* const nest =
       nullptr;  ///< Set in a nested pool, which ranks and their waves know nothing of.
+  Feeder* const feeder = nullptr;  ///< Set in a pool of inserted tasks.
   const Purpose purpose;
   const Lane lane;
   const detail::Graph graph;
@@ -82,11 +84,14 @@ class Pool {
   [[nodiscard]] Index live_frames() const {
     return frames_.load(std::memory_order_relaxed) - tasks_done();
   }
-  /// Such a pool is never complete. It ends where another would be found to be stuck.
+  /// Its tasks are not counted beforehand.
   [[nodiscard]] bool is_open_ended() const {
     return graph.info != nullptr && graph.info->is_open_ended;
   }
+  /// Such a pool is never complete. It ends where another would be found to be stuck.
+  [[nodiscard]] bool ends_when_stuck() const { return is_open_ended() && feeder == nullptr; }
   [[nodiscard]] bool is_complete() const {
+    if (feeder != nullptr) return feeder->is_complete();
     return !is_open_ended() && tasks_done() == expected && live_frames() == 0;
   }
 

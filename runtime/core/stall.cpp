@@ -182,7 +182,7 @@ class Investigation {
 
 void explain_stall(Pool& pool) {
   try {
-    pool.fail(Investigation(pool).run());
+    pool.fail(pool.feeder != nullptr ? pool.feeder->explain_stall() : Investigation(pool).run());
   } catch (...) {
     pool.fail_with_current(fmt::format("{}: the graph is stuck", pool.graph.info->file));
   }

@@ -36,6 +36,7 @@ void Worker::switch_to(Pool& pool) {
   credit_ = credit_drawn;
   // Often enough for a progress bar and for flow control.
   report_after_ = pool.is_open_ended() ? 256 : std::clamp<Index>(pool.expected / 256, 1, 1024);
+  if (pool.feeder != nullptr) report_after_ = pool.feeder->tasks_between_reports();
 }
 
 void Worker::report() {
@@ -52,6 +53,7 @@ void Worker::report() {
                              "bracket indices repeat a value?",
                              pool_->graph.info->file)});
   }
+  if (pool_->feeder != nullptr) pool_->feeder->note_progress();
   pool_->drain_if_done();
 }
 
@@ -61,7 +63,7 @@ void Worker::leave() {
   Pool& pool = *std::exchange(pool_, nullptr);
   const bool is_alone = pool.link == nullptr;
   if (!pool.drop_activity(credit_) || !is_alone) return;
-  if (!pool.has_failed() && !pool.is_complete() && !pool.is_open_ended()) explain_stall(pool);
+  if (!pool.has_failed() && !pool.is_complete() && !pool.ends_when_stuck()) explain_stall(pool);
   std::unique_ptr<Nest> nest(pool.nest);
   pool.finish(*this, pool.has_failed() ? std::optional(pool.failure().text) : std::nullopt);
   if (nest) Nest::go_on(std::move(nest), index_);

@@ -28,6 +28,7 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
 
   /// Whether a task has queued messages since the last call.
   bool take_sent() { return std::exchange(sent_, false); }
+  void note_sent() { sent_ = true; }
 
   void add_startup_task(detail::TaskClass& type, const Index* key, Index priority) {
     const detail::ClassInfo& info = *type.info;
@@ -40,6 +41,16 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
     }
     ++made_;
     make_ready(task)->priority += priority;
+  }
+
+  /// A ready task that follows those of its priority. The caller fills in its key and its flows.
+  detail::Task* add_inserted_task(detail::TaskClass& type, Index priority) {
+    detail::Task* const task = frames_.take(type.frame_lines);
+    task->type = &type;
+    task->missing = detail::Task::joined;
+    ++made_;
+    make_ready(task)->priority = priority;
+    return task;
   }
 
   void add_ready_task(detail::Task* task) {

@@ -123,6 +123,19 @@ detail::Handle clone(detail::Datum& source) {
   return copy;
 }
 
+// Each copy doubles what is done, so that few calls are needed.
+void fill_entries(detail::Datum& datum, std::span<const std::byte> entry) {
+  const auto column_bytes = static_cast<std::size_t>(datum.extent.rows) * entry.size();
+  for (Index j = 0; column_bytes > 0 && j < datum.extent.columns; ++j) {
+    auto* const column =
+        static_cast<std::byte*>(datum.host.data) + j * datum.host.ld * entry.size();
+    std::memcpy(column, entry.data(), entry.size());
+    for (std::size_t done = entry.size(); done < column_bytes; done *= 2) {
+      std::memcpy(column + done, column, std::min(done, column_bytes - done));
+    }
+  }
+}
+
 void copy_entries(const detail::Extent& extent, const detail::Copy& from, const detail::Copy& to) {
   if (extent.bytes() == 0) return;
   const bool one_piece = from.ld == extent.rows && to.ld == extent.rows;

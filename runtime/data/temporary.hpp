@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <span>
 
 #include <furl/detail/datum.hpp>
 
@@ -40,6 +41,9 @@ void destroy(detail::Datum& datum) noexcept;
 
 /// A contiguous datum with the same entries, wherever they are.
 detail::Handle clone(detail::Datum& source);
+
+/// Sets every entry on the host to `entry`.
+void fill_entries(detail::Datum& datum, std::span<const std::byte> entry);
 
 void copy_entries(const detail::Extent& extent, const detail::Copy& from, const detail::Copy& to);
 

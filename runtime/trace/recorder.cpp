@@ -40,6 +40,13 @@ std::uint32_t Recorder::label(const detail::GraphInfo& graph, const detail::Clas
   return entry->second;
 }
 
+std::uint32_t Recorder::label(const Label& label) {
+  const std::lock_guard lock(lock_);
+  const auto number = std::ranges::find(labels_, label) - labels_.begin();
+  if (number == std::ssize(labels_)) labels_.push_back(label);
+  return static_cast<std::uint32_t>(number);
+}
+
 void Recorder::add_split(const Event& event) {
   const std::lock_guard lock(lock_);
   splits_->add(event);

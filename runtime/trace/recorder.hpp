@@ -23,6 +23,8 @@ struct Label {
   std::string graph;  ///< Empty for all but a task class.
   std::string name;
   std::size_t parameters = 0;
+
+  bool operator==(const Label&) const = default;
 };
 
 /// Any thread may call it, except where noted.
@@ -32,6 +34,8 @@ class Recorder {
   Recorder(Spool* spool, int cores);
 
   std::uint32_t label(const detail::GraphInfo& graph, const detail::ClassInfo& task_class);
+  /// For a class whose table does not last.
+  std::uint32_t label(const Label& label);
 
   Stream& worker(int index) { return *workers_[index]; }
   // Each call of these two opens a track.

@@ -96,6 +96,8 @@ class PretendedNetwork final : public core::Network, core::Link {
     throw std::logic_error("this graph writes back only to its own rank");
   }
 
+  void expect(std::span<const Index> /*key*/) override {}
+
   // Whenever we own a column, we also own its factor task. So only solves come from elsewhere.
   void deliver_step(core::Worker& guest, Index k) const {
     constexpr int solve_class = 1;

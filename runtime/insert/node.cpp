@@ -1,0 +1,18 @@
+#include "insert/node.hpp"
+
+#include "insert/kinds.hpp"
+
+namespace furl::insert {
+
+void Node::empty() {
+  if (body != nullptr) kind->recipe->destroy(std::exchange(body, nullptr));
+  std::destroy_n(operands, std::exchange(operand_count, 0));
+}
+
+void NodeStore::grow() {
+  chunks_.push_back(std::make_unique_for_overwrite<std::array<Node, chunk_nodes>>());
+  chunk_ = chunks_.size() - 1;
+  place_ = 0;
+}
+
+}  // namespace furl::insert
