@@ -24,13 +24,13 @@ class Draft {
     node_.overflow.clear();
   }
 
-  /// A task, which takes over `body`. It needs an operand for each of the recipe's modes.
+  /// A task, which takes over `body`. It needs an operand for each of the body_type's modes.
   Draft(Execution& execution, Kind& kind, void* body) : Draft(execution) {
-    const detail::Recipe& recipe = *kind.recipe;
+    const detail::BodyType& body_type = *kind.body_type;
     node_.kind = &kind;
-    node_.operands = static_cast<Operand*>(take(recipe.modes.size() * sizeof(Operand)));
-    void* const kept = take(recipe.size_bytes, recipe.alignment_bytes);
-    recipe.move(body, kept);
+    node_.operands = static_cast<Operand*>(take(body_type.modes.size() * sizeof(Operand)));
+    void* const kept = take(body_type.size_bytes, body_type.alignment_bytes);
+    body_type.move(body, kept);
     node_.body = kept;
   }
 
@@ -91,7 +91,7 @@ inline constexpr Index errand_priority = std::numeric_limits<Index>::max() / 2;
 
 /// That of a task of Furl's own, whose body gets its operands' data.
 template <typename Body, detail::Mode... Modes>
-struct ErrandRecipe {
+struct ErrandType {
   static void on_core(void* body, const detail::Handle* slots) {
     [&]<std::size_t... I>(std::index_sequence<I...>) {
       (*static_cast<Body*>(body))(*slots[I]...);
@@ -99,14 +99,14 @@ struct ErrandRecipe {
   }
 
   static constexpr std::array<detail::Mode, sizeof...(Modes)> modes{Modes...};
-  static constexpr detail::Recipe recipe{
+  static constexpr detail::BodyType body_type{
       sizeof(Body), alignof(Body), detail::move_body<Body>, detail::destroy_body<Body>, on_core,
       nullptr,      modes};
 };
 
 template <detail::Mode... Modes, typename Body>
 Draft errand(Execution& execution, std::string_view name, Body body) {
-  Kind& kind = execution.kinds().find(ErrandRecipe<Body, Modes...>::recipe, name, true);
+  Kind& kind = execution.kinds().find(ErrandType<Body, Modes...>::body_type, name, true);
   Draft draft(execution, kind, &body);
   draft->priority = errand_priority;
   draft->number = draft->serial;

@@ -24,14 +24,14 @@ Partials& partials_of(const Node& node, int operand) {
 template <typename F>
 void for_each_partial(const Node& node, F visit) {
   for (int i = 0; i < node.operand_count; ++i) {
-    if (steps::is_partial(node.kind->recipe->modes[i])) visit(i, partials_of(node, i));
+    if (steps::is_partial(node.kind->body_type->modes[i])) visit(i, partials_of(node, i));
   }
 }
 
 }  // namespace
 
 Execution::Execution(Transfers& transfers, Index window)
-    : transfers_(transfers), window_(window), kinds_(Send::recipe(), Send::key_words) {}
+    : transfers_(transfers), window_(window), kinds_(Send::body_type(), Send::key_words) {}
 
 detail::Graph Execution::graph() {
   return {&kinds_.graph(), {this, [](void* /*borrowed*/) {}}};

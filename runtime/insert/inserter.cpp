@@ -10,9 +10,9 @@ Inserter::Inserter(Context& context, Index window)
 
 Inserter::~Inserter() = default;
 
-void Inserter::add_task(const TaskOptions& options, const detail::Recipe& recipe, void* body,
+void Inserter::add_task(const TaskOptions& options, const detail::BodyType& body_type, void* body,
                         std::span<const detail::Argument> arguments) {
-  sequence_->insert(options, recipe, body, arguments);
+  sequence_->insert(options, body_type, body, arguments);
 }
 
 void Inserter::broadcast(const detail::TileName& tile, std::optional<std::span<const int>> ranks,

@@ -26,7 +26,7 @@ detail::GraphInfo graph_of(std::span<const detail::ClassInfo> classes) {
 
 }  // namespace
 
-Kinds::Kinds(const detail::Recipe& of_sends, int send_key_words)
+Kinds::Kinds(const detail::BodyType& of_sends, int send_key_words)
     : classes_(most), graph_(graph_of(classes_)) {
   describe(of_sends, "send", true).steps.release = steps::release_send;
   classes_.front().parameters = send_key_words;
@@ -38,19 +38,19 @@ void Kinds::open(core::Pool& pool) {
   enter(sends());
 }
 
-Kind& Kinds::describe(const detail::Recipe& recipe, std::string_view name, bool is_errand) {
+Kind& Kinds::describe(const detail::BodyType& body_type, std::string_view name, bool is_errand) {
   if (kinds_.size() == most) {
     throw Error(
         fmt::format("there are more than {} kinds of task; a name such as '{}' should tell "
                     "the kind, and not the task",
                     most, name));
   }
-  Kind& kind = *kinds_.emplace_back(new Kind{&recipe, std::string(name), is_errand});
-  for (const Mode mode : recipe.modes) {
+  Kind& kind = *kinds_.emplace_back(new Kind{&body_type, std::string(name), is_errand});
+  for (const Mode mode : body_type.modes) {
     kind.flows.push_back({.name = "", .line = 0, .writes = mode != Mode::read, .in_place = true});
     kind.reduces |= steps::is_partial(mode);
   }
-  kind.steps = steps::of(recipe);
+  kind.steps = steps::of(body_type);
   detail::ClassInfo& info = classes_[kinds_.size() - 1];
   info.name = kind.name.c_str();
   info.kernel = info.name;
@@ -68,7 +68,7 @@ void Kinds::enter(Kind& kind) {
   const std::size_t index = kinds_.size() - 1;
   detail::ClassInfo& info = classes_[index];
   const bool may_wait = &kind == &sends() || pool_->devices != nullptr;
-  if (!may_wait && kind.recipe->on_core != nullptr) info.run = steps::run;
+  if (!may_wait && kind.body_type->on_core != nullptr) info.run = steps::run;
   kind.type = &pool_->classes[index];
   kind.type->info = &info;
   kind.type->pool = pool_;

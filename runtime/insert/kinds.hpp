@@ -12,7 +12,7 @@
 namespace furl::insert {
 
 struct Kind {
-  const detail::Recipe* recipe;
+  const detail::BodyType* body_type;
   std::string name;
   bool is_errand;  ///< Furl's own, and not the program's.
   bool reduces = false;
@@ -28,7 +28,7 @@ class Kinds {
   static constexpr std::size_t most = 512;
 
   /// The first class, and thus the same on all ranks, is that of sends.
-  Kinds(const detail::Recipe& of_sends, int send_key_words);
+  Kinds(const detail::BodyType& of_sends, int send_key_words);
 
   [[nodiscard]] const detail::GraphInfo& graph() const { return graph_; }
   /// Before any of the following.
@@ -36,17 +36,17 @@ class Kinds {
 
   [[nodiscard]] Kind& sends() const { return *kinds_.front(); }
 
-  Kind& find(const detail::Recipe& recipe, std::string_view name, bool is_errand) {
+  Kind& find(const detail::BodyType& body_type, std::string_view name, bool is_errand) {
     for (const std::unique_ptr<Kind>& kind : kinds_) {
-      if (kind->recipe == &recipe && kind->name == name) return *kind;
+      if (kind->body_type == &body_type && kind->name == name) return *kind;
     }
-    Kind& added = describe(recipe, name, is_errand);
+    Kind& added = describe(body_type, name, is_errand);
     enter(added);
     return added;
   }
 
  private:
-  Kind& describe(const detail::Recipe& recipe, std::string_view name, bool is_errand);
+  Kind& describe(const detail::BodyType& body_type, std::string_view name, bool is_errand);
   void enter(Kind& kind);
 
   std::vector<detail::ClassInfo> classes_;

@@ -5,7 +5,7 @@
 namespace furl::insert {
 
 void Node::empty() {
-  if (body != nullptr) kind->recipe->destroy(std::exchange(body, nullptr));
+  if (body != nullptr) kind->body_type->destroy(std::exchange(body, nullptr));
   std::destroy_n(operands, std::exchange(operand_count, 0));
 }
 

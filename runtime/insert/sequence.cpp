@@ -136,8 +136,8 @@ int Sequence::runner_of(const TaskOptions& options, Arguments arguments) const {
   return std::ranges::min_element(arguments, {}, preference)->name->owner;
 }
 
-Draft Sequence::draft(const TaskOptions& options, const detail::Recipe& recipe, void* body) {
-  Draft task(execution_, execution_.kinds().find(recipe, options.name, false), body);
+Draft Sequence::draft(const TaskOptions& options, const detail::BodyType& body_type, void* body) {
+  Draft task(execution_, execution_.kinds().find(body_type, options.name, false), body);
   task->number = inserted_;
   task->priority = options.priority;
   task->gpu = options.gpu;
@@ -166,18 +166,18 @@ void Sequence::pass_by(Arguments arguments, int runner) {
   }
 }
 
-void Sequence::insert(const TaskOptions& options, const detail::Recipe& recipe, void* body,
+void Sequence::insert(const TaskOptions& options, const detail::BodyType& body_type, void* body,
                       Arguments arguments) {
   step_with_room([&] {
     const int runner = runner_of(options, arguments);
     const auto is_ours = [](const Argument& argument) { return argument.name->element != nullptr; };
     if (runner == rank_ && find_plain_places(arguments)) {
-      Draft task = draft(options, recipe, body);
+      Draft task = draft(options, body_type, body);
       for (std::size_t i = 0; i < used_.size(); ++i)
         used_[i]->use(task, arguments[i].mode != Mode::read);
       task.submit();
     } else if (runner == rank_ || std::ranges::any_of(arguments, is_ours)) {
-      insert_slowly(options, recipe, body, arguments, runner);
+      insert_slowly(options, body_type, body, arguments, runner);
     } else {
       pass_by(arguments, runner);
     }
@@ -199,8 +199,8 @@ NodeRef Sequence::prepare(Place& place, const Argument& argument, Mode use, int 
   return {};
 }
 
-void Sequence::insert_slowly(const TaskOptions& options, const detail::Recipe& recipe, void* body,
-                             Arguments arguments, int runner) {
+void Sequence::insert_slowly(const TaskOptions& options, const detail::BodyType& body_type,
+                             void* body, Arguments arguments, int runner) {
   used_.clear();
   tiles_.clear();
   for (const Argument& argument : arguments) {
@@ -216,7 +216,7 @@ void Sequence::insert_slowly(const TaskOptions& options, const detail::Recipe& r
     tile.checked = prepare(*tile.place, *tile.argument, tile.mode, runner, options.name);
   }
   if (runner == rank_) {
-    Draft task = draft(options, recipe, body);
+    Draft task = draft(options, body_type, body);
     for (const TileUse& tile : tiles_) task.follow(tile.checked);
     for (std::size_t i = 0; i < used_.size(); ++i) {
       const Mode mode = arguments[i].mode;

@@ -29,7 +29,7 @@ class Sequence final : private core::Feeder {
   Sequence(Context& context, Index window);
   ~Sequence();
 
-  void insert(const TaskOptions& options, const detail::Recipe& recipe, void* body,
+  void insert(const TaskOptions& options, const detail::BodyType& body_type, void* body,
               std::span<const detail::Argument> arguments);
   void broadcast(const detail::TileName& tile, std::optional<std::span<const int>> ranks,
                  std::optional<Broadcast> shape);
@@ -76,8 +76,8 @@ class Sequence final : private core::Feeder {
   [[nodiscard]] int runner_of(const TaskOptions& options, Arguments arguments) const;
   bool find_plain_places(Arguments arguments);
   void pass_by(Arguments arguments, int runner);
-  Draft draft(const TaskOptions& options, const detail::Recipe& recipe, void* body);
-  void insert_slowly(const TaskOptions& options, const detail::Recipe& recipe, void* body,
+  Draft draft(const TaskOptions& options, const detail::BodyType& body_type, void* body);
+  void insert_slowly(const TaskOptions& options, const detail::BodyType& body_type, void* body,
                      Arguments arguments, int runner);
   NodeRef prepare(Place& place, const detail::Argument& argument, detail::Mode use, int runner,
                   std::string_view task);

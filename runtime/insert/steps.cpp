@@ -38,7 +38,7 @@ void acquire(void* /*graph*/, detail::Worker& /*worker*/, Task& task) {
   const Node& node = *node_of(task);
   for (int i = 0; node.kind->reduces && i < node.operand_count; ++i) {
     detail::Datum& datum = *task.slots()[i];
-    if (!is_partial(node.kind->recipe->modes[i])) continue;
+    if (!is_partial(node.kind->body_type->modes[i])) continue;
     if (data::may_be_on_a_gpu(datum) || datum.host.data != nullptr) continue;
     data::provide_memory(datum, task.type->pool->host_memory());
     data::fill_entries(datum, static_cast<const Partials&>(*node.operands[i].cell).identity);
@@ -47,12 +47,12 @@ void acquire(void* /*graph*/, detail::Worker& /*worker*/, Task& task) {
 
 void cpu_body(void* /*graph*/, Task& task) {
   const Node& node = *node_of(task);
-  node.kind->recipe->on_core(node.body, task.slots().data());
+  node.kind->body_type->on_core(node.body, task.slots().data());
 }
 
 void cuda_body(void* /*graph*/, Task& task, CudaStream& stream, const detail::Copy* copies) {
   const Node& node = *node_of(task);
-  node.kind->recipe->on_gpu(node.body, stream, task.slots().data(), copies);
+  node.kind->body_type->on_gpu(node.body, stream, task.slots().data(), copies);
 }
 
 Index device(void* /*graph*/, const Task& task) { return node_of(const_cast<Task&>(task))->gpu; }
@@ -79,16 +79,16 @@ Task& make_frame(Node& node, core::Worker& worker) {
   std::ranges::uninitialized_value_construct(slots);
   node_of(task) = &node;
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    const Mode mode = node.kind->recipe->modes[i];
+    const Mode mode = node.kind->body_type->modes[i];
     if (!is_partial(mode)) hold(slots[i], node.operands[i], mode, worker);
   }
   return task;
 }
 
-detail::Steps of(const detail::Recipe& recipe) {
+detail::Steps of(const detail::BodyType& body_type) {
   return {.acquire = acquire,
-          .cpu_body = recipe.on_core != nullptr ? cpu_body : nullptr,
-          .cuda_body = recipe.on_gpu != nullptr ? cuda_body : nullptr,
+          .cpu_body = body_type.on_core != nullptr ? cpu_body : nullptr,
+          .cuda_body = body_type.on_gpu != nullptr ? cuda_body : nullptr,
           .recursive_body = nullptr,
           .release = release,
           .stores = nullptr,

@@ -17,7 +17,7 @@ std::uint32_t frame_lines(const detail::ClassInfo& info);
 /// Gives the worker a ready task for the node, which holds its tiles but for the partial ones.
 detail::Task& make_frame(Node& node, core::Worker& worker);
 
-detail::Steps of(const detail::Recipe& recipe);
+detail::Steps of(const detail::BodyType& body_type);
 bool run(void* graph, detail::Worker& worker, detail::Task& task);
 bool release_send(void* graph, detail::Worker& worker, detail::Task& task);
 void receive(void* graph, detail::Worker& worker, const Index* key, int output,

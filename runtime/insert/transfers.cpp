@@ -54,7 +54,9 @@ std::string Purpose::text() const {
   return "a collective call";
 }
 
-const detail::Recipe& Send::recipe() { return ErrandRecipe<Send, detail::Mode::read>::recipe; }
+const detail::BodyType& Send::body_type() {
+  return ErrandType<Send, detail::Mode::read>::body_type;
+}
 
 int Transfers::rank() const { return execution_.pool().engine.network().rank(); }
 

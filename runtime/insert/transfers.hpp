@@ -44,7 +44,7 @@ struct Send {
   bool is_announcement;
   Purpose purpose;
 
-  static const detail::Recipe& recipe();
+  static const detail::BodyType& body_type();
   static const Send& of(const Node& node) { return *static_cast<const Send*>(node.body); }
   /// All that is needed of a body is that the tile is on the host.
   void operator()(detail::Datum& /*tile*/) const {}

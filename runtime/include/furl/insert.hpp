@@ -231,11 +231,11 @@ class Inserter {
   template <typename Body, typename... Uses>
   void add(const TaskOptions& options, Body body, const Uses&... uses) {
     const std::array<detail::Argument, sizeof...(Uses)> arguments{uses.argument()...};
-    add_task(options, detail::Calls<Body, std::index_sequence_for<Uses...>, Uses...>::recipe, &body,
-             arguments);
+    add_task(options, detail::Calls<Body, std::index_sequence_for<Uses...>, Uses...>::body_type,
+             &body, arguments);
   }
 
-  void add_task(const TaskOptions& options, const detail::Recipe& recipe, void* body,
+  void add_task(const TaskOptions& options, const detail::BodyType& body_type, void* body,
                 std::span<const detail::Argument> arguments);
   void broadcast(const detail::TileName& tile, std::optional<std::span<const int>> ranks,
                  std::optional<Broadcast> shape);

@@ -5,8 +5,8 @@ foreach name : ['add_tiles', 'churn', 'crowd', 'doubled', 'each_on_gpu', 'flood'
 endforeach
 
 gpu_tests = executable('gpu_tests', gpu_graphs,
-  'double_test.cpp', 'engine_test.cpp', 'kernels.cu', 'pressure_test.cpp', 'resident_test.cpp',
-  'support.cpp',
+  'double_test.cpp', 'engine_test.cpp', 'insert_test.cpp', 'kernels.cu', 'pressure_test.cpp',
+  'resident_test.cpp', 'support.cpp',
   dependencies: [test_dep, furl_cuda_dep], link_language: 'cpp', override_options: quick_build)
 
 on_double = {'env': fake_gpu_env, 'depends': fake_gpu_libs, 'timeout': 150}

@@ -68,7 +68,7 @@ template <typename U>
 concept TaskArgument = requires(const U& use) { use.argument(); };
 
 /// How to keep and call one type of body with one list of arguments.
-struct Recipe {
+struct BodyType {
   std::size_t size_bytes;
   std::size_t alignment_bytes;
   void (*move)(void* from, void* to);
@@ -124,13 +124,13 @@ struct Calls<Body, std::index_sequence<I...>, Uses...> {
   /// Before main(), so that a context knows to open the GPUs.
   static inline const bool is_announced = announce_cuda_body();
   static constexpr std::array<Mode, sizeof...(Uses)> modes{Uses::mode...};
-  static constexpr Recipe recipe{sizeof(Body),
-                                 alignof(Body),
-                                 move_body<Body>,
-                                 destroy_body<Body>,
-                                 has_cpu ? on_core : nullptr,
-                                 has_cuda ? on_gpu : nullptr,
-                                 modes};
+  static constexpr BodyType body_type{sizeof(Body),
+                                      alignof(Body),
+                                      move_body<Body>,
+                                      destroy_body<Body>,
+                                      has_cpu ? on_core : nullptr,
+                                      has_cuda ? on_gpu : nullptr,
+                                      modes};
 };
 
 /// Where a message of the program's own goes, or comes from. The handles are MPI's Fortran ones.
