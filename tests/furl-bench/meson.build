@@ -13,3 +13,7 @@ test('furl-bench runs', find_program('quick-run'),
   # StarPU keeps its calibration in a home folder.
   env: {'STARPU_HOME': meson.current_build_dir()},
   suite: 'mpi', is_parallel: false, timeout: 300)
+if mpi_dep.found()
+  test('furl-bench trims its graphs rightly', find_program('trimmed-graphs'),
+    args: [furl_bench_exe, mpi_run.full_path()], suite: 'mpi', is_parallel: false, timeout: 300)
+endif

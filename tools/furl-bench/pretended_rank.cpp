@@ -1,11 +1,8 @@
-// One rank of a large grid, alone in its process. A network that only pretends drops what the rank
-// sends, and hands it what the others would, one step of the factorization at a time.
-#include <mutex>
-#include <stdexcept>
-
+// One rank of a large grid runs its part of Cholesky's graph. It is handed what the others would
+// send it, one step of the factorization at a time.
 #include "cholesky_shape.jdf.hpp"
-#include "core/engine.hpp"
 #include "core/worker.hpp"
+#include "pretended_network.hpp"
 #include "probes.hpp"
 
 namespace furl::bench {
@@ -53,84 +50,38 @@ struct Share {
   }
 };
 
-class PretendedNetwork final : public core::Network, core::Link {
- public:
-  explicit PretendedNetwork(const Share& share) : share_(share) {}
-
-  Clock::time_point first_idle;
-
-  [[nodiscard]] int rank() const override {
-    return static_cast<int>(share_.place * (share_.side + 1));
+// Whenever we own a column, we also own its factor task. So only solves come from elsewhere.
+void deliver_step(const Share& share, core::Pool& pool, core::Worker& guest, Index k) {
+  constexpr int solve_class = 1;
+  constexpr int flow_p = 1;
+  for (Index i = k + 1; i < share.tiles && !share.owns(k); ++i) {
+    if (share.readers_of_solve(i, k) == 0) continue;
+    const std::array key{i, k};
+    guest.receive(pool, solve_class, key.data(), flow_p, PretendedNetwork::any_tile());
   }
-  [[nodiscard]] int ranks() const override { return static_cast<int>(share_.side * share_.side); }
-  [[nodiscard]] bool wants_polling() const override { return true; }
-
-  void open(core::Pool& pool) override {
-    const std::lock_guard lock(lock_);
-    if (pool.purpose != core::Pool::Purpose::graph) return pool.finish(pool.engine.guest(), {});
-    pool.link = this;
-    pool_ = &pool;
-  }
-
-  bool progress(int /*worker*/) override {
-    const std::lock_guard lock(lock_);
-    if (pool_ == nullptr || !pool_->is_idle()) return false;
-    if (step_ == 0) first_idle = Clock::now();
-    core::Worker& guest = pool_->engine.guest();
-    if (step_ < share_.tiles) {
-      deliver_step(guest, step_++);
-      guest.leave();
-    } else {
-      std::optional<std::string> error;
-      if (!pool_->is_complete()) error = "tasks are missing: " + pool_->failure().text;
-      std::exchange(pool_, nullptr)->finish(guest, error);
-    }
-    return true;
-  }
-
- private:
-  void send(const detail::Task& /*task*/, int /*flow*/, const detail::Handle& /*data*/,
-            std::span<int> /*ranks*/) override {}
-  void write_back(detail::Task& /*task*/, int /*output*/, const detail::Handle& /*data*/,
-                  int /*rank*/) override {
-    throw std::logic_error("this graph writes back only to its own rank");
-  }
-
-  void expect(std::span<const Index> /*key*/) override {}
-
-  // Whenever we own a column, we also own its factor task. So only solves come from elsewhere.
-  void deliver_step(core::Worker& guest, Index k) const {
-    constexpr int solve_class = 1;
-    constexpr int flow_p = 1;
-    for (Index i = k + 1; i < share_.tiles && !share_.owns(k); ++i) {
-      if (share_.readers_of_solve(i, k) == 0) continue;
-      const std::array key{i, k};
-      guest.receive(*pool_, solve_class, key.data(), flow_p,
-                    detail::allocate({1, 1, sizeof(double)}));
-    }
-  }
-
-  Share share_;
-  std::mutex lock_;
-  core::Pool* pool_ = nullptr;
-  Index step_ = 0;
-};
+}
 
 }  // namespace
 
 Figures pretended_rank(Index tiles, int side) {
   const Share share{tiles, side, side / 2};
-  auto owned_network = std::make_unique<PretendedNetwork>(share);
-  const PretendedNetwork& network = *owned_network;
-  Context context(
-      std::make_unique<core::Engine>(std::move(owned_network), Settings{.threads = 1, .gpus = 0}));
+  Index step = 0;
+  Clock::time_point first_idle;
+  const auto supply = [&](core::Pool& pool, core::Worker& guest) {
+    if (step == 0) first_idle = Clock::now();
+    if (step == tiles) return false;
+    deliver_step(share, pool, guest, step++);
+    return true;
+  };
+  Context context =
+      context_on(std::make_unique<PretendedNetwork>(side / 2 * (side + 1), side * side, supply));
   const Clock::time_point start = Clock::now();
   TiledMatrix<double> matrix(context,
                              {.rows = tiles, .columns = tiles, .tile_rows = 1, .grid{side, side}});
   const double seconds = seconds_of([&] { context.run(cholesky_shape_graph(matrix, 0)); });
   const auto [arriving, leaving] = share.edges();
   const Statistics done = context.statistics();
-  return {{"startup_seconds", std::chrono::duration<double>(network.first_idle - start).count()},
+  return {{"startup_seconds", std::chrono::duration<double>(first_idle - start).count()},
           {"seconds", seconds},
           {"tasks", static_cast<double>(done.tasks)},
           {"points", static_cast<double>(done.points_visited)},

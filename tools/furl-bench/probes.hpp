@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <map>
 #include <string>
@@ -52,6 +53,8 @@ struct ShapeTrial {
 
 /// `seconds`, with making and destroying the graph, and `peak_bytes`.
 Figures furl_shape(const ShapeTrial& trial);
+/// The same with inserted tasks.
+Figures inserted_shape(const ShapeTrial& trial);
 
 /// A routine, and the square matrix that it is to work on.
 struct Trial {
@@ -84,6 +87,21 @@ Figures furl_solve(const Trial& trial);
 /// One rank of a `side` x `side` grid runs its whole part of the Cholesky graph on `tiles` x
 /// `tiles` tiles: `startup_seconds`, `seconds`, `tasks`, `points`, `inputs` and `edges`.
 Figures pretended_rank(Index tiles, int side);
+
+inline constexpr std::array discovery_forms{"compiled", "inserted", "inserted-broadcast", "trimmed",
+                                            "trimmed-broadcast"};
+
+struct Discovery {
+  std::string routine;  ///< potrf or geqrf.
+  /// One of the above, or "outside": inserted, on a rank that owns nothing.
+  std::string form;
+  Index tiles;
+  int side;
+};
+
+/// The same in any form, and for QR too: `seconds` and `tasks`. Under a launcher the ranks are
+/// real, and the tasks are those of all.
+Figures discovery(const Discovery& trial);
 
 /// The `seconds` in which all cores do `flops` in bare multiply-adds, and their `vector_bits`.
 Figures fma_limit(Index flops);

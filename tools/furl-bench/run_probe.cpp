@@ -5,10 +5,22 @@
 #include "peers/dplasma.hpp"
 
 namespace furl::bench {
+namespace {
+
+Discovery discovery_trial(Words& words) {
+  Discovery trial{words.routine({"potrf", "geqrf"}), words.text("FORM"), words.number("TILES", 1),
+                  words.number("SIDE", 1)};
+  if (trial.form == "outside" || std::ranges::count(discovery_forms, trial.form) > 0) return trial;
+  throw UsageError("there is no form '" + trial.form + "'");
+}
+
+}  // namespace
 
 Figures run_probe(Words words) {
   const std::string name = words.text("the probe's name");
   if (name == "furl-shape") return furl_shape(words.shape_trial());
+  if (name == "inserted-shape") return inserted_shape(words.shape_trial());
+  if (name == "discovery") return discovery(discovery_trial(words));
   if (name == "furl-factor") {
     return furl_factor(words.trial(words.routine({"potrf", "getrf", "geqrf", "geqrf-panels"}), 0));
   }

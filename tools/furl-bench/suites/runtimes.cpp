@@ -49,12 +49,20 @@ Runtime furl_runtime(const Plan& plan, int ranks) {
   return {"Furl", "", no_blas_threads + plan.probe(ranks) + " furl-shape"};
 }
 
+Runtime inserting_runtime(const Plan& plan) {
+  return {"Furl", "inserted", no_blas_threads + plan.probe() + " inserted-shape"};
+}
+
+Runtime best_openmp(const Plan& plan, const ShapeTrial& trial) {
+  return fastest(plan, openmp_windows(plan), trial);
+}
+
 std::vector<Runtime> runtimes_for(const Plan& plan, const ShapeTrial& trial) {
   std::vector<Runtime> runtimes{furl_runtime(plan)};
   for (const char* const name : {"PaRSEC", "oneTBB"}) {
     if (plan.has(name)) runtimes.push_back({name, "", plan.path_of(name)});
   }
-  if (plan.has("OpenMP")) runtimes.push_back(fastest(plan, openmp_windows(plan), trial));
+  if (plan.has("OpenMP")) runtimes.push_back(best_openmp(plan, trial));
   if (plan.has("StarPU")) runtimes.push_back(fastest(plan, starpu_schedulers(plan), trial));
   return runtimes;
 }

@@ -18,6 +18,9 @@ struct Runtime {
 };
 
 Runtime furl_runtime(const Plan& plan, int ranks = 1);
+Runtime inserting_runtime(const Plan& plan);
+/// With the window in which it runs `trial` fastest.
+Runtime best_openmp(const Plan& plan, const ShapeTrial& trial);
 
 /// Furl, and then each peer with the setting in which it runs `trial` fastest.
 std::vector<Runtime> runtimes_for(const Plan& plan, const ShapeTrial& trial);

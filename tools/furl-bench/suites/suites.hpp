@@ -34,6 +34,8 @@ void measure_tasks(const Plan& plan);
 void measure_bodies(const Plan& plan);
 void measure_metg(const Plan& plan);
 void measure_hops(const Plan& plan);
+void measure_insertion(const Plan& plan);
+void measure_discovery(const Plan& plan);
 
 /// potrf, getrf or geqrf.
 void measure_in_one_process(const Plan& plan, const std::string& routine);
