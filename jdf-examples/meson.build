@@ -3,7 +3,7 @@ example_dependencies = [furl_dep, dependency('openblas'), dependency('lapacke')]
 examples = {}
 foreach name : ['01_hello', '02_chain', '03_broadcast', '04_gather', '05_reduction_tree',
                 '06_wavefront', '07_stencil', '08_cholesky', '10_hierarchy', '11_policy',
-                '13_fmm', '14_multifrontal']
+                '13_fmm', '14_multifrontal', '15_reduce']
   examples += {name: executable(name, jdf.process(name + '.jdf'),
     dependencies: example_dependencies, override_options: ['optimization=0'])}
 endforeach

@@ -1,6 +1,7 @@
 #include "analysis/check.hpp"
 
 #include "analysis/passes.hpp"
+#include "analysis/reductions.hpp"
 
 namespace furl::compiler {
 
@@ -14,6 +15,7 @@ void check(Program& program, const Source& source, Diagnostics& diagnostics) {
   check_flows(program, diagnostics);
   resolve_edges(program, diagnostics);
   infer_flow_types(program, diagnostics);
+  check_reductions(program, diagnostics);
   warn_of_remote_reads(program, diagnostics);
 }
 

@@ -139,7 +139,7 @@ std::string component_type(const Component& component, const Program& program,
 }
 
 void read_declared_type(Flow& flow, Diagnostics& diagnostics) {
-  warn_of_misspelt(flow.properties, {"type", "in_place"}, diagnostics);
+  warn_of_misspelt(flow.properties, {"type", "in_place", "reduce", "ordered"}, diagnostics);
   for (const Property& property : flow.properties) {
     const Name& name = property.name;
     if (flow.access == Access::control && contains({"type", "in_place"}, name.text)) {

@@ -4,6 +4,7 @@
 #include "analysis/cpp_type.hpp"
 #include "analysis/declarations.hpp"
 #include "analysis/passes.hpp"
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -26,7 +27,9 @@ void check_name(const Flow& flow, const TaskClass& task_class, const Program& pr
 }
 
 /// Why `endpoint` cannot be at the end of this dependency, or null.
-const char* endpoint_fault(Access access, const Dependency& dependency, const Endpoint& endpoint) {
+const char* endpoint_fault(const Flow& flow, const Dependency& dependency,
+                           const Endpoint& endpoint) {
+  const Access access = flow.access;
   const Kind kind = endpoint.kind;
   if (access == Access::control) {
     return kind == Kind::task ? nullptr : "a CTL flow carries no data, so it can only name tasks";
@@ -36,6 +39,7 @@ const char* endpoint_fault(Access access, const Dependency& dependency, const En
     if (kind == Kind::null) return "NULL can only be an input; to send nothing, use a guard";
     return nullptr;
   }
+  if (reduces(flow)) return nullptr;  // See check_reductions().
   if (access == Access::write && kind != Kind::new_data) {
     return "the input of a WRITE flow can only be NEW; to receive data, make the flow RW";
   }
@@ -43,17 +47,18 @@ const char* endpoint_fault(Access access, const Dependency& dependency, const En
     return "a READ flow would only read uninitialised data from NEW; make it WRITE or RW";
   }
   if (!dependency.indices.empty() || !endpoint.indices.empty()) {
-    return "a data input has one source, so it takes no bracket indices; only CTL can gather";
+    return "a data input has one source, so it takes no bracket indices; only CTL and "
+           "'reduce' can gather";
   }
   return nullptr;
 }
 
-void check_writable(Access access, const Dependency& dependency, const Endpoint& endpoint,
+void check_writable(const Flow& flow, const Dependency& dependency, const Endpoint& endpoint,
                     const Program& program, Diagnostics& diagnostics) {
   if (endpoint.kind != Kind::collection || endpoint.target < 0) return;
   const CppType type = classify(program.globals[endpoint.target].type);
   if (type.kind != CppType::Kind::furl_collection || !type.is_const) return;
-  if (dependency.is_input && access != Access::read_write) return;
+  if (dependency.is_input && (flow.access != Access::read_write || reduces(flow))) return;
   diagnostics.error(endpoint.location,
                     fmt::format("'{}' is const, so {}", endpoint.name.text,
                                 dependency.is_input ? "an RW flow cannot take its tiles"
@@ -95,6 +100,8 @@ void check_properties(const Dependency& dependency, Diagnostics& diagnostics) {
                                                    name.text == "nb_elt" ? "count" : "type"));
     } else if (name.text == "in_place") {
       diagnostics.error(name.location, "'in_place' goes after the flow's name: RW X [in_place]");
+    } else if (name.text == "reduce") {
+      diagnostics.error(name.location, "'reduce' goes after the flow's name: RW X [reduce = ...]");
     } else if (name.text == "type_data" && find_property(properties, "type_remote") != nullptr) {
       diagnostics.error(name.location, "a dependency cannot have both type_data and type_remote");
     }
@@ -109,6 +116,7 @@ void check_inputs(const Flow& flow, Diagnostics& diagnostics) {
         flow.name.location,
         fmt::format("flow '{}' has no input; a flow that makes its data is WRITE", flow.name.text));
   }
+  if (reduces(flow)) return;
   const Dependency* last = nullptr;
   for (const Dependency& dependency : flow.dependencies) {
     if (!dependency.is_input) continue;
@@ -122,13 +130,13 @@ void check_inputs(const Flow& flow, Diagnostics& diagnostics) {
   }
 }
 
-void check_dependency(Access access, const Dependency& dependency, const Program& program,
+void check_dependency(const Flow& flow, const Dependency& dependency, const Program& program,
                       Diagnostics& diagnostics) {
   for (const Endpoint* endpoint : endpoints_of(dependency)) {
-    if (const char* fault = endpoint_fault(access, dependency, *endpoint)) {
+    if (const char* fault = endpoint_fault(flow, dependency, *endpoint)) {
       diagnostics.error(endpoint->location, fault);
     } else {
-      check_writable(access, dependency, *endpoint, program, diagnostics);
+      check_writable(flow, dependency, *endpoint, program, diagnostics);
     }
   }
   check_properties(dependency, diagnostics);
@@ -142,7 +150,7 @@ void check_flows(const Program& program, Diagnostics& diagnostics) {
       check_name(flow, task_class, program, diagnostics);
       check_inputs(flow, diagnostics);
       for (const Dependency& dependency : flow.dependencies) {
-        check_dependency(flow.access, dependency, program, diagnostics);
+        check_dependency(flow, dependency, program, diagnostics);
       }
     }
   }

@@ -1,6 +1,7 @@
 // Visits every formula of a file with the names that are in sight there.
 #include "analysis/interface.hpp"
 #include "analysis/passes.hpp"
+#include "analysis/reductions.hpp"
 #include "analysis/resolver.hpp"
 #include "analysis/tree.hpp"
 
@@ -28,12 +29,12 @@ void resolve_shapes(Dependency& dependency, const Resolver& scope) {
   }
 }
 
-void resolve_dependency(Dependency& dependency, Access access, Resolver scope) {
-  if (access != Access::control) resolve_shapes(dependency, scope);
+void resolve_dependency(Dependency& dependency, const Flow& flow, Resolver scope) {
+  if (flow.access != Access::control) resolve_shapes(dependency, scope);
   scope.add_indices(dependency.indices);
   if (dependency.guard) scope.value(*dependency.guard);
   for (Endpoint* endpoint : endpoints_of(dependency)) {
-    resolve_endpoint(*endpoint, scope, !dependency.is_input || access == Access::control);
+    resolve_endpoint(*endpoint, scope, !dependency.is_input || gathers(flow));
   }
   if (!has_endpoint(dependency, Endpoint::Kind::new_data)) return;
   for (Property& property : dependency.properties) {
@@ -55,7 +56,7 @@ void resolve_class(TaskClass& task_class, Resolver scope) {
   resolve_endpoint(task_class.affinity, scope, false);
   for (Flow& flow : task_class.flows) {
     for (Dependency& dependency : flow.dependencies) {
-      resolve_dependency(dependency, flow.access, scope);
+      resolve_dependency(dependency, flow, scope);
     }
   }
   if (task_class.priority) scope.value(*task_class.priority);

@@ -68,7 +68,8 @@ void Resolver::value(Expr& expr) const {
   if (expr.kind == Expr::Kind::range) {
     diagnostics_->error(expr.location,
                         "one value is needed here: a range can only be a whole definition, "
-                        "bracket index, or argument of an output or a CTL input to a task");
+                        "bracket index, or argument of an output or a CTL input to a task, or "
+                        "of such an input to a flow with 'reduce'");
   }
   const bool divides = expr.op == Operator::divide || expr.op == Operator::remainder;
   if (expr.kind == Expr::Kind::binary && divides && is_zero(expr.operands[1])) {

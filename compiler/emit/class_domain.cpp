@@ -39,6 +39,7 @@ void ClassWriter::write() {
   write_exists();
   write_rank_and_priority();
   write_awaited();
+  write_reductions();
   write_reach();
   for (const Flow* const flow : flows_) {
     group_outputs(*flow, Endpoint::Kind::collection);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/interface.hpp"
+#include "analysis/reductions.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
@@ -96,7 +97,7 @@ void ClassWriter::write_awaited() {
   for (const Flow* const flow : flows_) {
     const std::string count = out_.format("$awaited[{}]", flow_constant(names_, class_, *flow));
     if (!has_endpoint(*flow, true, to_task)) continue;
-    if (flow->access != Access::control) {
+    if (!gathers(*flow)) {
       const auto one_if_task = [](const Dependency& /*input*/, const Endpoint& source) {
         return source.kind == to_task ? "1" : "0";
       };
@@ -143,20 +144,22 @@ void ClassWriter::write_expects() {
   for (const Flow* const flow : flows_) {
     if (!has_endpoint(*flow, true, to_task)) continue;
     out_.open("if ($flow == {})", flow_constant(names_, class_, *flow));
-    if (flow->access != Access::control) {
+    if (!gathers(*flow)) {
       const auto matches = [&](const Dependency& /*input*/, const Endpoint& source) {
         return source.kind == to_task ? is_sender(source, false) : "false";
       };
       out_.line("return {};", choose_input(*flow, matches, "false"));
     }
     for (const Dependency& input : flow->dependencies) {
-      if (!input.is_input || flow->access != Access::control) continue;
+      if (!input.is_input || !gathers(*flow)) continue;
       const bool has_indices = needs_loop_to_count(input);
       const auto accept = [&](const Endpoint& source) {
         out_.line("if ({}) return true;", is_sender(source, has_indices));
       };
       if (has_indices) {
-        for (const Endpoint* const source : endpoints_of(input)) accept(*source);
+        for (const Endpoint* const source : endpoints_of(input)) {
+          if (source->kind == to_task) accept(*source);
+        }
       } else {
         for_each_branch(input, to_task, accept);
       }
@@ -195,11 +198,11 @@ void ClassWriter::write_reach() {
   if (carriers < flows_.size())
     data = out_.format("$flow < {} ? {} : $rt::Handle()", carriers, data);
   if (is_c) data = out_.format("$sender.pass($data, $last_use, {})", input_shapes());
-  const std::string arrival =
-      is_gather ? out_.format("$worker.arrive_at_gather<{}, {}>({}, $key, $flow, {})", carriers,
-                              flows_.size(), part("class"), data)
-                : out_.format("$worker.arrive<{}>({}, $key, $flow, {}, {}({}))", carriers,
-                              part("class"), data, part("awaited"), key);
+  std::string arrival = reducing_arrivals(is_gather);
+  arrival += is_gather ? out_.format("$worker.arrive_at_gather<{}, {}>({}, $key, $flow, {})",
+                                     carriers, flows_.size(), part("class"), data)
+                       : out_.format("$worker.arrive<{}>({}, $key, $flow, {}, {}({}))", carriers,
+                                     part("class"), data, part("awaited"), key);
   if (class_.priority) {
     out_.line("$rt::Task* const $ready = {};", arrival);
     out_.line("if ($ready != nullptr) $ready->priority += {}({});", part("priority"), key);

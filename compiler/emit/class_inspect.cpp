@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/interface.hpp"
+#include "analysis/reductions.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
@@ -52,6 +53,13 @@ void ClassWriter::write_inspected_edges(const Flow& flow, bool inputs) {
                        formulas_.collection(far.target), far.arguments.size(),
                        formulas_.arguments(far));
   };
+  if (inputs && reduces(flow)) {
+    return for_each_operand(flow, [&](const Dependency& input, const Endpoint& far) {
+      for_each_target(far, [&](const std::string& key) {
+        out_.line("{};", far.kind == Kind::task ? edge(input, far, key) : single(input, far));
+      });
+    });
+  }
   if (inputs && flow.access != Access::control) {
     const std::string none = flow.access == Access::write ? made(nullptr) : "void()";
     return out_.line("{};", choose_input(flow, single, none));

@@ -1,6 +1,7 @@
 // Running a task: getting its data, its write-backs, and releasing its successors.
 #include <algorithm>
 
+#include "analysis/reductions.hpp"
 #include "emit/class_writer.hpp"
 
 namespace furl::compiler {
@@ -22,13 +23,16 @@ bool is_same(const Expr& a, const Expr& b) {
 // A reader must hold an element if the same task may write it.
 bool writes_an_element(const TaskClass& task_class) {
   return std::ranges::any_of(task_class.flows, [](const Flow& flow) {
-    return flow.access == Access::read_write && has_endpoint(flow, true, Kind::collection);
+    return flow.access == Access::read_write && !reduces(flow) &&
+           has_endpoint(flow, true, Kind::collection);
   });
 }
 
 // So that a writer of the same element finds it held.
 std::vector<const Flow*> readers_first(std::vector<const Flow*> flows) {
   std::ranges::stable_partition(flows, [](const Flow* f) { return f->access == Access::read; });
+  // These let go of their operands at once, which may spare a writer its copy.
+  std::ranges::stable_partition(flows, [](const Flow* f) { return reduces(*f); });
   return flows;
 }
 
@@ -58,6 +62,7 @@ std::string ClassWriter::new_extent(const Flow& flow, const Dependency* input) {
 
 // An expression for the datum that the body sees.
 std::string ClassWriter::acquisition(const Flow& flow) {
+  if (reduces(flow)) return out_.format("{}($worker, $task)", part("result_" + flow.name.text));
   const std::string slot = names_.user(flow.name.text);
   const bool reads = flow.access == Access::read;
   const bool in_steps = has_steps(program_, class_);

@@ -3,7 +3,7 @@
 // class_bodies.cpp (the user's code), class_run.cpp (running a task), class_steps.cpp (the same in
 // pieces), class_outputs.cpp (which outputs travel together), class_parsec.cpp (what differs for
 // PaRSEC's interface), class_scans.cpp (finding a rank's own tasks), class_costs.cpp (what
-// schedulers ask) and class_inspect.cpp.
+// schedulers ask), class_reductions.cpp and class_inspect.cpp.
 #pragma once
 
 #include <functional>
@@ -57,6 +57,7 @@ class ClassWriter {
   using PointAction = std::function<void(const std::vector<std::string>& values)>;
   using EndpointAction = std::function<void(const Endpoint&)>;
   using TargetAction = std::function<void(const std::string& arguments)>;
+  using InputAction = std::function<void(const Dependency&, const Endpoint&)>;
   using InputText = std::function<std::string(const Dependency&, const Endpoint&)>;
   using FlowText = std::function<std::string(const Flow&)>;
 
@@ -137,6 +138,14 @@ class ClassWriter {
   // class_inspect.cpp
   void write_inspect();
   void write_inspected_edges(const Flow& flow, bool inputs);
+
+  // class_reductions.cpp
+  void for_each_operand(const Flow& flow, const InputAction& action);
+  std::string reducer(const Flow& flow);
+  void write_fold(const Flow& flow);
+  void write_result(const Flow& flow);
+  void write_reductions();
+  std::string reducing_arrivals(bool is_uncounted);
 
   // class_run.cpp
   std::string acquisition(const Flow& flow);

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "analysis/costs.hpp"
+#include "analysis/reductions.hpp"
 #include "emit/c_writer.hpp"
 #include "emit/class_writer.hpp"
 #include "emit/graph_type.hpp"
@@ -121,6 +122,7 @@ class Generator {
   std::string implementation(const CodeWriter& definitions) {
     CodeWriter out = start_file();
     out.line("#include <furl/detail/generated.hpp>");
+    if (has_reduction(program_)) out.line("#include <furl/detail/reductions.hpp>");
     out.blank();
     if (program_.prologue) {
       out.user_code(program_.prologue->text, program_.prologue->location);
@@ -167,8 +169,9 @@ class Generator {
       for (const Flow* const flow : flows_by_slot(task_class)) {
         constants.push_back(flow_constant(names_, task_class, *flow));
         infos.push_back(fmt::format(
-            "{{{}, {}, {}, {}}}", string_literal(flow->name.text), flow->name.location.line,
-            flow->access == Access::read_write || flow->access == Access::write, flow->in_place));
+            "{{{}, {}, {}, {}{}}}", string_literal(flow->name.text), flow->name.location.line,
+            flow->access == Access::read_write || flow->access == Access::write, flow->in_place,
+            reduces(*flow) ? ", true" : ""));
       }
       out.blank();
       out.line("enum : int {{ {} = {} }};", names_.part(name, "class"), number++);

@@ -9,6 +9,7 @@ emit_sources = files(
   'class_inspect.cpp',
   'class_outputs.cpp',
   'class_parsec.cpp',
+  'class_reductions.cpp',
   'class_run.cpp',
   'class_scans.cpp',
   'class_steps.cpp',

@@ -6,6 +6,7 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/jdf_text.hpp"
+#include "analysis/reductions.hpp"
 
 namespace furl::compiler::infer {
 namespace {
@@ -126,12 +127,12 @@ Estimate EdgeModel::estimate(const AffineScope& scope, const Expr& condition) co
   return is_and ? both(left, right) : negated(both(negated(left), negated(right)));
 }
 
-// A data flow takes the first input whose guard holds, and a CTL flow all of them.
+// A flow takes the first input whose guard holds, unless it gathers all of them.
 Estimate EdgeModel::chosen(const AffineScope& scope, const Awaiting& awaiting) const {
   const isl::set always = context_.universe();
   Estimate reached{always, always};
   for (const Dependency& earlier : awaiting.flow->dependencies) {
-    if (&earlier == awaiting.input || awaiting.flow->access == Access::control) break;
+    if (&earlier == awaiting.input || gathers(*awaiting.flow)) break;
     if (!earlier.is_input) continue;
     if (!earlier.guard || earlier.otherwise) return negated({always, always});
     reached = both(reached, negated(estimate(scope, *earlier.guard)));

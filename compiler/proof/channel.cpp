@@ -2,13 +2,14 @@
 
 #include <map>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
 
 std::vector<const Dependency*> Branch::rivals() const {
   std::vector<const Dependency*> earlier;
-  if (!dependency->is_input || flow->access == Access::control) return earlier;
+  if (!dependency->is_input || gathers(*flow)) return earlier;
   for (const Dependency* other = flow->dependencies.data(); other != dependency; ++other) {
     if (other->is_input) earlier.push_back(other);
   }

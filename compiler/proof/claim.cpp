@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 #include "proof/sharing.hpp"
 
@@ -48,10 +49,19 @@ std::string flow_text(const Program& program, FlowId id) {
   return flow_at(program, id).name.text + " of " + program.classes[id.task_class].name.text;
 }
 
+// A range may be empty.
+bool has_range(const Dependency& input) {
+  return !input.indices.empty() ||
+         std::ranges::any_of(endpoints_of(input), [](const Endpoint* end) {
+           return !end->indices.empty() ||
+                  std::ranges::count(end->arguments, Expr::Kind::range, &Expr::kind) > 0;
+         });
+}
+
 bool may_lack_input(const Flow& flow) {
   if (flow.access == Access::control || flow.access == Access::write) return false;
   return std::ranges::none_of(flow.dependencies, [](const Dependency& dependency) {
-    return dependency.is_input && always_applies(dependency);
+    return dependency.is_input && always_applies(dependency) && !has_range(dependency);
   });
 }
 
@@ -59,7 +69,14 @@ Claim input_claim(const PlainGraph& graph, FlowId id) {
   Claim claim{.kind = Kind::input, .flow = id};
   claim.text = fmt::format("{} always has an input", flow_text(graph.program, id));
   add_domain(claim.reads, graph, id.task_class);
-  for (const Dependency& dependency : flow_at(graph.program, id).dependencies) {
+  const Flow& flow = flow_at(graph.program, id);
+  if (reduces(flow)) {
+    for_each_endpoint(flow, [&](const Dependency& input, const Endpoint& source) {
+      if (input.is_input) add_branch(claim.reads, graph, {id, &flow, &input, &source});
+    });
+    return claim;
+  }
+  for (const Dependency& dependency : flow.dependencies) {
     if (!dependency.is_input || !dependency.guard) continue;
     claim.reads.add(graph, &graph.program.classes[id.task_class], *dependency.guard);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 #include "syntax/arithmetic.hpp"
 
@@ -183,7 +184,14 @@ std::vector<Key> Evaluator::targets_if_chosen(const Task& task, const Branch& br
   return found;
 }
 
-bool Evaluator::has_input(const Task& task, const Flow& flow) const {
+bool Evaluator::has_input(const Task& task, const Flow& flow) {
+  if (reduces(flow)) {
+    bool found = false;
+    for_each_endpoint(flow, [&](const Dependency& input, const Endpoint& source) {
+      found = found || (input.is_input && !targets(task, {{}, &flow, &input, &source}).empty());
+    });
+    return found;
+  }
   return std::ranges::any_of(flow.dependencies, [&](const Dependency& dependency) {
     return dependency.is_input && applies(dependency, task.locals);
   });

@@ -58,7 +58,7 @@ class Evaluator {
   std::vector<Key> targets(const Task& task, const Branch& branch);
   /// The same as if every guard chose that branch.
   std::vector<Key> targets_if_chosen(const Task& task, const Branch& branch);
-  [[nodiscard]] bool has_input(const Task& task, const Flow& flow) const;
+  bool has_input(const Task& task, const Flow& flow);
 
  private:
   using Visit = std::function<void()>;

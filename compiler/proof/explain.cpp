@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -166,7 +167,8 @@ std::optional<Fault> input_fault(Evaluator& formulas, FlowId id, const Key& key)
     if (!input.is_input) continue;
     const Location at = spanning(input.location, input.endpoint.location);
     if (fault) {
-      fault->add_note(at, "this guard is false too");
+      fault->add_note(at,
+                      reduces(flow) ? "this names no operand either" : "this guard is false too");
       continue;
     }
     fault = {at, fmt::format("no input of {} applies to {}; if it needs no data, add '<- NULL'",

@@ -1,6 +1,7 @@
 #include "proof/model.hpp"
 
 #include "analysis/jdf_text.hpp"
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -138,8 +139,17 @@ isl::map Model::edges(const Channel& channel) {
 
 isl::set Model::without_input(FlowId flow) {
   const ClassModel& owner = class_model(flow.task_class);
+  const Flow& taker = flow_at(graph_.program, flow);
+  if (reduces(taker)) {
+    isl::set lacking = owner.points.unbind_params(owner.key);
+    for_each_endpoint(taker, [&](const Dependency& input, const Endpoint& source) {
+      if (!input.is_input) return;
+      lacking = lacking.subtract(targets({flow, &taker, &input, &source}).once.domain());
+    });
+    return lacking;
+  }
   isl::set points = owner.points;
-  for (const Dependency& dependency : flow_at(graph_.program, flow).dependencies) {
+  for (const Dependency& dependency : taker.dependencies) {
     if (dependency.is_input) points = points.subtract(applies(owner.scope, dependency));
   }
   return points.unbind_params(owner.key);

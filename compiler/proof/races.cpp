@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 
 namespace furl::compiler {
@@ -14,6 +15,7 @@ struct Use {
   const Flow* flow = nullptr;
   Location location;
   bool writes = false;
+  int since = task;  // An operand of a reduction may be read as soon as this task has sent it.
 };
 
 /// The uses of one piece of data that a later use has to be ordered after. They arrive in an order
@@ -28,7 +30,7 @@ class History {
       std::vector<Use>& recent = half == "upper" ? upper_ : lower_;
       for (const Use& earlier : recent) {
         if (!use.writes && !earlier.writes) break;  // Only the first can be a write.
-        if (!order.leads(earlier.task, use.task, budget)) return earlier;
+        if (!order.leads(earlier.task, use.since, budget)) return earlier;
       }
       if (use.writes) recent.clear();
       recent.push_back(use);
@@ -75,7 +77,19 @@ class RaceFinder {
 
   void receive(const Edge& edge) {
     if (!sharing_.hands_on(*edge.channel)) return;
-    buffers_[{edge.to, edge.channel->to.flow}] = buffers_[{edge.from, edge.channel->from.flow}];
+    Buffer* const sent = buffers_[{edge.from, edge.channel->from.flow}];
+    const Flow& flow = flow_at(graph_.program(), edge.channel->to);
+    if (!reduces(flow)) {
+      buffers_[{edge.to, edge.channel->to.flow}] = sent;
+    } else if (sent != nullptr) {
+      use_buffer(*sent, {edge.to, &flow, flow.name.location, false, edge.from});
+    }
+  }
+
+  void use_buffer(Buffer& buffer, const Use& use) {
+    if (const std::optional<Use> earlier = buffer.history.add(use, order_, graph_.formulas())) {
+      report(*earlier, use, "a tile in place");
+    }
   }
 
   void use_elements(int task, bool inputs) {
@@ -93,7 +107,9 @@ class RaceFinder {
     if (element.buffer == nullptr)
       element.buffer = new_buffer(sharing_.is_const(branch.endpoint->target));
     Buffer*& held = buffers_[{task, branch.owner.flow}];
-    if (branch.dependency->is_input) {
+    if (branch.dependency->is_input && reduces(*branch.flow)) {
+      use_buffer(*element.buffer, {task, branch.flow, branch.location()});
+    } else if (branch.dependency->is_input) {
       held = element.buffer;
     } else if (held == element.buffer && branch.flow->in_place) {
       return;  // The data is where it belongs already.
@@ -115,10 +131,7 @@ class RaceFinder {
       Buffer*& buffer = buffers_[{task, index}];
       if (buffer == nullptr) buffer = new_buffer();
       const bool writes = sharing_.writes_in_place(flow) && !buffer->is_const;
-      const Use use{task, &flow, flow.name.location, writes};
-      if (const std::optional<Use> earlier = buffer->history.add(use, order_, graph_.formulas())) {
-        report(*earlier, use, "a tile in place");
-      }
+      use_buffer(*buffer, {task, &flow, flow.name.location, writes});
       if (flow.access == Access::read_write && !flow.in_place) buffer = new_buffer();
     }
   }
@@ -136,6 +149,8 @@ class RaceFinder {
                           data, name(other), verb)};
     fault_->add_note(other.location,
                      fmt::format("{} {} it here, as {}", name(other), verb, other.flow->name.text));
+    if (other.since == other.task) return;
+    fault_->add_note(other.location, "a reduction may read an operand as soon as it is sent");
   }
 
   Unrolled& graph_;

@@ -4,6 +4,7 @@
 
 #include "analysis/cpp_type.hpp"
 #include "analysis/interface.hpp"
+#include "analysis/reductions.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -27,7 +28,8 @@ bool Sharing::concerns(const Flow& flow) const {
 // PaRSEC's files often take the tiles of a const matrix as RW, only to send them on.
 bool Sharing::writes_element(const Branch& use) const {
   if (is_const(use.endpoint->target)) return false;
-  return !use.dependency->is_input || use.flow->access == Access::read_write;
+  if (!use.dependency->is_input) return true;
+  return use.flow->access == Access::read_write && !reduces(*use.flow);
 }
 
 bool Sharing::writes_in_place(const Flow& flow) const {

@@ -2,6 +2,7 @@
 // element, the tile passes from hand to hand, and it goes back to where it came from.
 #include <algorithm>
 
+#include "analysis/reductions.hpp"
 #include "analysis/tree.hpp"
 #include "proof/sharing.hpp"
 #include "proof/symbolic.hpp"
@@ -38,6 +39,7 @@ class RaceProver {
     for (std::vector stack{start}; !stack.empty();) {
       const FlowId id = stack.back();
       stack.pop_back();
+      if (reduces(flow_at(program_, id))) continue;  // It hands on a tile of its own.
       if (sharing_.writes_in_place(flow_at(program_, id))) return true;
       if (flow_at(program_, id).access != Access::read) continue;
       for (const Channel* next : channels_) {

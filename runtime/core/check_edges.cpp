@@ -100,16 +100,17 @@ void Edges::refuse_output(Id task, const Edge& output, Id target, Index awaited)
 std::string Edges::what_it_awaits(Id task, int flow, Id sender) const {
   const detail::ClassInfo& info = tasks_.info(task);
   std::string text = fmt::format("which on line {} does not wait for it", info.flows[flow].line);
+  const bool gathers = flow >= info.data_flows || info.flows[flow].reduces;
   const auto instead = [&](const Edge& edge, KeyTable::Key key) {
     const TaskView producer{edge.peer_class, key};
-    // Of the many inputs that a CTL flow may have, only one from the sender explains anything.
-    if (edge.flow != flow || (flow >= info.data_flows && tasks_.find(producer) != sender)) return;
+    // Of the many inputs that a gather may have, only one from the sender explains anything.
+    if (edge.flow != flow || (gathers && tasks_.find(producer) != sender)) return;
     text = fmt::format("which on line {} waits for flow {} of {} instead", edge.line,
                        tasks_.graph.info->classes[edge.peer_class].flows[edge.peer_flow].name,
                        task_name(tasks_.graph, producer));
   };
   const auto element = [&](const Use& use) {
-    if (use.flow != flow) return;
+    if (use.flow != flow || gathers) return;
     text = fmt::format("which on line {} takes {}({}) instead", use.line, use.name,
                        fmt::join(use.indices, ", "));
   };

@@ -16,7 +16,7 @@ namespace furl::core::check {
 
 class Order {
  public:
-  /// Is there a path from `first` to `second`, which comes later in sorted()?
+  /// Is there a path from `first` to `second`?
   struct Query {
     Id first;
     Id second;

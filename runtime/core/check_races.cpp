@@ -20,6 +20,9 @@ struct Traits {
   bool is_untyped = false;
   bool writes = false;
   bool writes_in_place = false;
+  bool reduces = false;
+
+  [[nodiscard]] bool borrows() const { return writes && !reduces; }
 };
 
 // By class and data flow.
@@ -29,7 +32,9 @@ std::vector<std::vector<Traits>> traits_of(const detail::Graph& graph) {
     const detail::ClassInfo& info = graph.info->classes[type];
     std::vector<Traits>& flows = all.emplace_back();
     for (const detail::FlowInfo& flow : info.flows.first(info.data_flows)) {
-      flows.push_back({.writes = flow.writes, .writes_in_place = flow.writes && flow.in_place});
+      flows.push_back({.writes = flow.writes,
+                       .writes_in_place = flow.writes && flow.in_place,
+                       .reduces = flow.reduces});
     }
     const auto note = [&](int flow, Region region, bool is_untyped) {
       flows[flow].region = region;
@@ -58,6 +63,7 @@ struct Conflict {
   Access second;
   Id element;  // `none` for data that one of them writes in place.
   bool first_writes;
+  Id since = second.task;  // A reduction may read an operand as soon as this task has sent it.
 };
 
 class RaceFinder {
@@ -89,12 +95,13 @@ class RaceFinder {
   void visit(Id task) {
     const int data_flows = tasks_.info(task).data_flows;
     if (data_flows == 0) return;
+    if (follows_versions()) reduce(task);
     for (const Input& input : edges_.inputs(task)) {
       if (input.flow >= data_flows) continue;
       const Access access{task, input.flow};
       const Id source = slot({input.producer, input.producer_flow});
       origins_[slot(access)] = origins_[source];
-      if (follows_versions()) hold(access, held_[source]);
+      if (follows_versions() && !traits(access).reduces) hold(access, held_[source]);
     }
     const auto make = [&](int flow, bool is_new, const detail::Extent& /*extent*/) {
       if (is_new && follows_versions()) held_[slot({task, flow})] = versions_.fresh();
@@ -102,6 +109,26 @@ class RaceFinder {
     tasks_.ask(task, Question::inputs,
                {.element = [&](const Use& use) { take(task, use); }, .made = make});
     tasks_.ask(task, Question::outputs, {.element = [&](const Use& use) { store(task, use); }});
+  }
+
+  // The task's reductions read what is sent to them, and each makes a tile of its own.
+  void reduce(Id task) {
+    const int data_flows = tasks_.info(task).data_flows;
+    for (const Input& input : edges_.inputs(task)) {
+      const Access access{task, input.flow};
+      if (input.flow >= data_flows || !traits(access).reduces) continue;
+      read_operand(access, held_[slot({input.producer, input.producer_flow})], input.producer);
+    }
+    for (int flow = 0; flow < data_flows; ++flow) {
+      if (traits({task, flow}).reduces) held_[slot({task, flow})] = versions_.fresh();
+    }
+  }
+
+  void read_operand(Access access, Id version, Id since) {
+    if (version == none) return;
+    version_uses_.add(version, access, false, Region::whole, [&](Access first, bool wrote) {
+      require({first, access, none, wrote, since});
+    });
   }
 
   [[nodiscard]] int owner_of(Id task, const Use& use) const {
@@ -123,9 +150,11 @@ class RaceFinder {
                                         name_of(use), owner)};
     }
     const Id element = elements_.number(use, owner == rank_);
-    const bool writes = traits(access).writes;
+    const bool writes = traits(access).borrows();
     use_element(access, element, writes);
-    if (follows_versions()) hold(access, versions_.take(element, writes));
+    if (!follows_versions()) return;
+    const Id version = versions_.take(element, writes);
+    traits(access).reduces ? read_operand(access, version, task) : hold(access, version);
   }
 
   void store(Id task, const Use& use) {
@@ -156,7 +185,7 @@ class RaceFinder {
   }
 
   void require(const Conflict& conflict) {
-    if (order_.is_plainly_before(conflict.first.task, conflict.second.task)) return;
+    if (order_.is_plainly_before(conflict.first.task, conflict.since)) return;
     const bool is_untyped = traits(conflict.first).is_untyped || traits(conflict.second).is_untyped;
     (is_untyped ? untyped_ : typed_).push_back(conflict);
   }
@@ -165,7 +194,7 @@ class RaceFinder {
     std::vector<Order::Query> queries;
     queries.reserve(conflicts.size());
     for (const Conflict& conflict : conflicts) {
-      queries.push_back({conflict.first.task, conflict.second.task, conflict.first_writes});
+      queries.push_back({conflict.first.task, conflict.since, conflict.first_writes});
     }
     const auto found = order_.find_unordered(queries);
     if (!found) return std::nullopt;
@@ -200,14 +229,16 @@ class RaceFinder {
   }
 
   [[nodiscard]] Deed sharing(Access access) const {
-    return deed(access, traits(access).writes_in_place ? "writes it in place" : "reads it",
+    const bool is_operand = traits(access).reduces;
+    const char* const reads = is_operand ? "reads it, or reduces it once it is sent" : "reads it";
+    return deed(access, traits(access).writes_in_place ? "writes it in place" : reads,
                 tasks_.info(access.task).flows[access.flow].line, tasks_.owner(access.task));
   }
 
   Deed naming(Access access, Id element) {
     Deed found;
     for (const Question question : {Question::inputs, Question::outputs}) {
-      const bool writes = question == Question::outputs || traits(access).writes;
+      const bool writes = question == Question::outputs || traits(access).borrows();
       const auto note = [&](const Use& use) {
         const int owner = use.rank_of(use);
         if (use.flow != access.flow || elements_.number(use, owner == rank_) != element) return;

@@ -21,11 +21,13 @@ model::Work work_of(Task& task) {
   for (const detail::Handle& slot : task.slots()) {
     extents.push_back(slot ? slot->extent : detail::Extent{});
   }
-  if (std::ranges::any_of(task.slots(), std::logical_not{})) {
+  if (std::ranges::count(extents, detail::Extent{}) > 0) {
     ask(graph, view_of(task), Question::inputs,
         {.element = [&](const Use& use) { extents[use.flow] = use.extent(use); },
-         .made = [&](int flow, bool /*is_new*/,
-                     const detail::Extent& extent) { extents[flow] = extent; },
+         .made =
+             [&](int flow, bool is_new, const detail::Extent& extent) {
+               if (is_new) extents[flow] = extent;
+             },
          .wants_sizes = true});
   }
   return model::describe(graph, view_of(task), extents);

@@ -10,6 +10,7 @@
 
 #include "core/engine.hpp"
 #include "core/formulas.hpp"
+#include "core/gathering.hpp"
 
 namespace furl::core {
 namespace {
@@ -32,6 +33,14 @@ struct Frame {
   TaskId task;
   std::vector<Index> arrived;  // By flow.
 };
+
+Index edges_arrived(detail::Task& task, int flow) {
+  const detail::ClassInfo& type = *task.type->info;
+  if (flow >= type.data_flows) return task.signals(type.parameters)[flow];
+  const detail::Handle& slot = task.slots()[flow];
+  if (!slot) return 0;
+  return type.flows[flow].reduces ? Gathering::in(*slot).arrived() : 1;
+}
 
 class Investigation {
  public:
@@ -92,9 +101,7 @@ class Investigation {
       frame.task = {static_cast<int>(task.type - pool_.classes.data()),
                     {task.key(), task.key() + type.parameters}};
       for (int flow = 0; flow < std::ssize(type.flows); ++flow) {
-        frame.arrived.push_back(flow >= type.data_flows
-                                    ? task.signals(type.parameters)[flow]
-                                    : Index{task.data(type.parameters)[flow].get() != nullptr});
+        frame.arrived.push_back(edges_arrived(task, flow));
       }
       return false;
     });

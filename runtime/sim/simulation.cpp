@@ -31,6 +31,15 @@ std::shared_ptr<Value>& element_of(Run& run, const core::Use& use) {
   return run.elements[{use.collection, {use.indices.begin(), use.indices.end()}}];
 }
 
+// A reduction makes a tile of its own on the host, in no time.
+void give(Task& task, int flow, const std::shared_ptr<Value>& value) {
+  if (!task.info().flows[flow].reduces) {
+    task.values[flow] = value;
+  } else if (value && !task.values[flow]) {
+    task.values[flow] = std::make_shared<Value>(value->extent, false);
+  }
+}
+
 }  // namespace
 
 Simulation::Simulation(const Setting& setting, std::deque<trace::Recorder>* recorders)
@@ -133,7 +142,7 @@ void Simulation::arrive(Run& run, const Target& target, const Output& output, in
     throw Error(fmt::format("{}: {} gets an edge that it does not wait for", run.graph.info->file,
                             core::task_name(run.graph, target.id)));
   }
-  if (target.flow < std::ssize(task.values)) task.values[target.flow] = output.value;
+  if (target.flow < std::ssize(task.values)) give(task, target.flow, output.value);
   task.depth_seconds = std::max(task.depth_seconds, output.depth_seconds);
   task.cause = output.cause;
   if (--task.missing == 0) make_ready(task, core);
@@ -144,7 +153,8 @@ void Simulation::take_inputs(Task& task) {
   const auto from_collection = [&](const core::Use& use) {
     std::shared_ptr<Value>& element = element_of(task.run, use);
     if (!element) element = std::make_shared<Value>(use.extent(use), false);
-    task.values[use.flow] = element;
+    if (task.info().flows[use.flow].reduces) nodes_[task.node].memories().bring_home(*element);
+    give(task, use.flow, element);
   };
   const auto made = [&](int flow, bool is_new, const detail::Extent& extent) {
     if (is_new) task.values[flow] = std::make_shared<Value>(extent, true);
@@ -259,8 +269,17 @@ void Simulation::release_successors(Task& task, int core) {
   };
   core::ask(run.graph, task.id, Question::outputs, {.edge = follow, .element = write_back});
   const double depth = task.depth_seconds + task.durations.shortest();
-  for (const auto& [flow, target] : near)
-    arrive(run, target, {value_of(flow), depth, task.cause}, core);
+  for (const auto& [flow, target] : near) {
+    const Output output{value_of(flow), depth, task.cause};
+    const bool is_operand =
+        output.value && run.graph.info->classes[target.id.task_class].flows[target.flow].reduces;
+    const double due = is_operand ? nodes_[task.node].memories().bring_home(*output.value) : 0;
+    if (due <= events_.now()) {
+      arrive(run, target, output, core);
+    } else {
+      events_.at(due, [this, &run, late = target, output] { arrive(run, late, output, 0); });
+    }
+  }
   for (auto& [flow, targets] : far) send(task, flow, std::move(targets));
 }
 

@@ -1,7 +1,7 @@
 front_end_test = executable('front_end_test',
   'front_end.cpp', 'syntax/diagnostics_test.cpp', 'syntax/parse_test.cpp',
   'analysis/bodies_test.cpp', 'analysis/check_test.cpp', 'analysis/interface_test.cpp',
-  'analysis/resolve_test.cpp',
+  'analysis/reductions_test.cpp', 'analysis/resolve_test.cpp',
   dependencies: [analysis_dep, test_dep], override_options: quick_build)
 test('front end', front_end_test, suite: 'unit')
 

@@ -15,6 +15,7 @@ foreach name, line : {
   '12_teams': 'the sums add up to 80000800000',
   '13_fmm': '256 of 256 leaves counted every particle',
   '14_multifrontal': 'the root has heard of all blocks',
+  '15_reduce': '1/1 + ... + 1/1000 = 7.485471, and the largest term is 1',
 }
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
   if mpi_dep.found()

@@ -23,6 +23,7 @@ if cuda_dep.found()
   subdir('device')
   core_tests += [gpu_tests, fake_gpu_libs]
 endif
+subdir('reductions')
 subdir('scheduling')
 alias_target('core-tests', core_tests)
 

@@ -2,6 +2,7 @@
 
 #include "analysis/isl/affine.hpp"
 #include "analysis/isl/loop_builder.hpp"
+#include "analysis/reductions.hpp"
 
 namespace furl::compiler {
 namespace {
@@ -84,8 +85,7 @@ class Modeller {
   }
 
   void remove_waiting(const AffineScope& scope, const Flow& flow) {
-    // A data flow takes the first input whose guard holds, and a CTL flow all of them.
-    const bool takes_first = flow.access != Access::control;
+    const bool takes_first = !gathers(flow);
     isl::set undecided = context_.universe();
     for (const Dependency& input : flow.dependencies) {
       if (!input.is_input || !input.indices.empty()) continue;

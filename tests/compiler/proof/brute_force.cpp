@@ -72,6 +72,8 @@ std::vector<Tuple> tuples(const std::vector<Expr>& arguments, const Values& name
   return all;
 }
 
+bool is_reduction(const Flow& flow) { return find_property(flow.properties, "reduce") != nullptr; }
+
 class Graph {
  public:
   Graph(const Program& program, const Values& sizes) : program_(program) {
@@ -110,17 +112,19 @@ class Graph {
   void add_flow(const Named& task, int index) {
     const Flow& flow = program_.classes[task.first].flows[index];
     const bool is_data = flow.access != Access::control;
+    const bool takes_first = is_data && !is_reduction(flow);
     bool has_input = false;
     for (const Dependency& dependency : flow.dependencies) {
-      if (dependency.is_input && is_data && has_input) continue;
+      if (dependency.is_input && takes_first && has_input) continue;
       nest(dependency.indices, 0, tasks_.at(task), [&](const Values& names) {
         const bool holds = !dependency.guard || value(*dependency.guard, names) != 0;
         if (!holds && !dependency.otherwise) return;
-        has_input = has_input || dependency.is_input;
         const Endpoint& end = holds ? dependency.endpoint : *dependency.otherwise;
         nest(end.indices, 0, names, [&](const Values& inner) {
-          for (const Tuple& key : tuples(end.arguments, inner))
+          for (const Tuple& key : tuples(end.arguments, inner)) {
+            has_input = has_input || dependency.is_input;
             add_end(task, index, dependency.is_input, end, key);
+          }
         });
       });
     }
@@ -130,7 +134,8 @@ class Graph {
   void add_end(const Named& task, int flow, bool is_input, const Endpoint& end, const Tuple& key) {
     const Named other{end.target, key};
     if (end.kind == Endpoint::Kind::collection) {
-      const bool only_reads = program_.classes[task.first].flows[flow].access == Access::read;
+      const Flow& user = program_.classes[task.first].flows[flow];
+      const bool only_reads = user.access == Access::read || is_reduction(user);
       uses_[other].emplace_back(task, !is_input || !only_reads);
     } else if (end.kind == Endpoint::Kind::task && is_input) {
       is_starved_ = is_starved_ || !tasks_.contains(other);

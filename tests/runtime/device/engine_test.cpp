@@ -7,6 +7,7 @@
 #include "runtime/device/support.hpp"
 #include "scratch.jdf.hpp"
 #include "snapshot.jdf.hpp"
+#include "summed.jdf.hpp"
 
 using arithmetic::Tile;
 using furl::CudaStream;
@@ -211,4 +212,23 @@ TEST_CASE("a program with a CUDA body uses GPUs unless told otherwise", "[gpu]")
   Churn{}.check(context);
   furl::Vector<double> vector(context, 4);
   CHECK_THROWS_WITH(context.run(scratch_graph(vector)), Contains("has no CPU body"));
+}
+
+TEST_CASE("operands come back from GPUs to be reduced, and the result goes there",
+          "[gpu][reduce]") {
+  constexpr Index rows = 500;
+  constexpr Index tiles = 9;
+  Context context(on_all_gpus(GENERATE(3 * 4096, 1 << 20)));
+  furl::Vector<double> values(context, tiles * rows, rows);
+  furl::Vector<double> sums(context, 2 * rows, rows);
+  values.fill([](Index /*entry*/) { return 2.0; });
+  sums.fill([](Index /*entry*/) { return 100.0; });
+  context.run(summed_graph(values, sums));
+  std::vector<double> expected(2 * rows, 2 * (100 + 3 * tiles));
+  for (Index row = 0; row < rows; ++row) {
+    expected[row] = static_cast<double>(100 + tiles * (3 + row) + tiles * (tiles - 1) / 2);
+  }
+  CHECK(sums.gather() == expected);
+  CHECK(values.gather() == std::vector<double>(tiles * rows, 3));
+  CHECK(sum_over_ranks(context, context.statistics().gpu_tasks) == tiles + 2);
 }

@@ -1,6 +1,6 @@
 gpu_graphs = []
 foreach name : ['add_tiles', 'churn', 'crowd', 'doubled', 'each_on_gpu', 'flood', 'hops',
-                'on_cores', 'patches', 'regions', 'scratch', 'shared_parent', 'snapshot']
+                'on_cores', 'patches', 'regions', 'scratch', 'shared_parent', 'snapshot', 'summed']
   gpu_graphs += jdf.process('graphs' / name + '.jdf')
 endforeach
 
