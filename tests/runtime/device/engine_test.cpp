@@ -4,6 +4,7 @@
 #include "each_on_gpu.jdf.hpp"
 #include "patches.jdf.hpp"
 #include "regions.jdf.hpp"
+#include "runtime/device/device_array.hpp"
 #include "runtime/device/support.hpp"
 #include "scratch.jdf.hpp"
 #include "snapshot.jdf.hpp"
@@ -219,10 +220,18 @@ TEST_CASE("operands come back from GPUs to be reduced, and the result goes there
   constexpr Index rows = 500;
   constexpr Index tiles = 9;
   Context context(on_all_gpus(GENERATE(3 * 4096, 1 << 20)));
-  furl::Vector<double> values(context, tiles * rows, rows);
-  furl::Vector<double> sums(context, 2 * rows, rows);
-  values.fill([](Index /*entry*/) { return 2.0; });
-  sums.fill([](Index /*entry*/) { return 100.0; });
+  const bool is_resident = GENERATE(false, true);
+  const auto column_in = [&](const DeviceArray<double>& array, Index size) {
+    const furl::MatrixSpec spec{.rows = size, .columns = 1, .tile_rows = rows, .grid{.columns = 1}};
+    if (is_resident) return furl::TiledMatrix<double>(context, spec, array.memory());
+    return furl::TiledMatrix<double>(context, spec);
+  };
+  const DeviceArray<double> for_values(context, tiles * rows);
+  const DeviceArray<double> for_sums(context, 2 * rows, context.gpus() - 1);
+  auto values = column_in(for_values, tiles * rows);
+  auto sums = column_in(for_sums, 2 * rows);
+  values.fill([](Index /*row*/, Index /*column*/) { return 2.0; });
+  sums.fill([](Index /*row*/, Index /*column*/) { return 100.0; });
   context.run(summed_graph(values, sums));
   std::vector<double> expected(2 * rows, 2 * (100 + 3 * tiles));
   for (Index row = 0; row < rows; ++row) {
