@@ -28,8 +28,7 @@ std::string ClassWriter::reducer(const Flow& flow) {
 }
 
 // The callable is pasted into a call, so that it may name overloads or a template, as std::max
-// does.
-// In only one pair of parentheses, `std::plus<>()` would be a cast.
+// does. In only one pair of parentheses, `std::plus<>()` would be a cast.
 void ClassWriter::write_fold(const Flow& flow) {
   open_function(out_.format("void {}(const furl::Index* $key, const $rt::Fold& $fold",
                             part("fold_" + flow.name.text)),

@@ -235,7 +235,8 @@ TEST_CASE("operands come back from GPUs to be reduced, and the result goes there
   context.run(summed_graph(values, sums));
   std::vector<double> expected(2 * rows, 2 * (100 + 3 * tiles));
   for (Index row = 0; row < rows; ++row) {
-    expected[row] = static_cast<double>(100 + tiles * (3 + row) + tiles * (tiles - 1) / 2);
+    const Index sum = 100 + tiles * (3 + row) + tiles * (tiles - 1) / 2;
+    expected[row] = static_cast<double>(sum);
   }
   CHECK(sums.gather() == expected);
   CHECK(values.gather() == std::vector<double>(tiles * rows, 3));

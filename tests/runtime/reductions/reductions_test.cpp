@@ -21,10 +21,12 @@ using Vector = furl::Vector<double>;
 constexpr Index parts = 60;
 const std::plus<> add;
 
-void fill_with_number(Index i, Tile& tile) { std::fill_n(tile.data, tile.size(), 1.0 + i); }
+void fill_with_number(Index i, Tile& tile) {
+  std::fill_n(tile.data, tile.size(), static_cast<double>(i + 1));
+}
 
 // Of all magnitudes, so that another order gives other bits.
-double rough(Index i, Index row) { return std::sin(1.0 + i + row) * std::pow(3.0, i * 7 % 23); }
+double rough(Index i, Index row) { return std::sin(1 + i + row) * std::pow(3.0, i * 7 % 23); }
 
 // In the order that folding.jdf writes.
 template <typename Operation>
@@ -76,7 +78,7 @@ TEST_CASE("every operand is folded once, under any policy") {
       sums.fill([](Index /*entry*/) { return 0.5; });
       context.run(folding_graph<double>(sums, count, false, fill_with_number, add, {}));
       std::vector<double> expected(5 * rows, 0.5);
-      std::fill_n(expected.begin(), rows, 0.5 + 0.5 * count * (count + 1));
+      std::fill_n(expected.begin(), rows, static_cast<double>(1 + count * (count + 1)) / 2);
       CHECK(sums.gather() == expected);
     }
   }
@@ -226,5 +228,5 @@ TEST_CASE("the simulator sends each operand, and runs no operation", "[one-rank]
     context.run(folding_graph<double>(sums, 4, false, {}, {}, {}));
   }));
   CHECK(report["seconds"] == Approx(5).epsilon(0.01));
-  CHECK(report["network_bytes"] == 2 * 10 * sizeof(double));
+  CHECK(report["network_bytes"] == sizeof(double) * 2 * 10);
 }
