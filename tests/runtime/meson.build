@@ -24,6 +24,7 @@ if cuda_dep.found()
   core_tests += [gpu_tests, fake_gpu_libs]
 endif
 subdir('insert')
+subdir('reductions')
 subdir('scheduling')
 alias_target('core-tests', core_tests)
 
