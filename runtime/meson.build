@@ -91,6 +91,7 @@ runtime_sources = files(
   'insert/steps.cpp',
   'insert/transfers.cpp',
   'insert/turn.cpp',
+  'insert/users.cpp',
   'model/knowledge.cpp',
   'model/model_file.cpp',
   'model/models.cpp',

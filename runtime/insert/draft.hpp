@@ -15,7 +15,7 @@ class Draft {
   /// A gate.
   explicit Draft(Execution& execution)
       : execution_(execution), node_(execution.take_node()), free_(node_.room.data()) {
-    node_.successors.store(nullptr, std::memory_order_relaxed);
+    node_.successors.reopen();
     node_.missing.store(unlinked, std::memory_order_relaxed);
     node_.kind = nullptr;
     node_.wakes_program = false;
@@ -37,19 +37,36 @@ class Draft {
   Node* operator->() const { return &node_; }
   [[nodiscard]] NodeRef ref() const { return {&node_, node_.serial}; }
 
+  void add(detail::Element& element) {
+    new (node_.operands + node_.operand_count++) Operand{&element};
+  }
   void add(const Operand& operand) {
     new (node_.operands + node_.operand_count++) Operand(operand);
   }
 
   void follow(const NodeRef& before) {
-    if (!before.is_pending() || before.node == &node_) return;
-    // Acquire, in case it is done after all; release, for the edge and all before it.
-    std::atomic<Edge*>& list = before.node->successors;
-    Edge* const edge = new (take(sizeof(Edge))) Edge{&node_, list.load(std::memory_order_acquire)};
-    do {
-      if (edge->next == &Node::closed) return;
-    } while (!list.compare_exchange_weak(edge->next, edge, std::memory_order_acq_rel));
-    ++awaited_;
+    if (before.node == nullptr || before.node == &node_) return;
+    if (before.node->serial == before.serial && before.node->successors.add(&node_)) ++awaited_;
+  }
+
+  void read(Users& users) {
+    follow(users.writer);
+    execution_.reads().add(users, ref());
+  }
+
+  void write(Users& users) {
+    const NodeRef writer = users.writer;
+    if (!follow_readers(users)) follow(writer);
+    users.writer = ref();
+  }
+
+  /// They are then no longer the value's readers. False if there was none.
+  bool follow_readers(Users& users) {
+    const bool any =
+        execution_.reads().for_each_reader(users, [&](const NodeRef& reader) { follow(reader); });
+    users.last_read = -1;
+    users.cleared_at = node_.serial;
+    return any;
   }
 
   /// Makes it wait for an Execution::lift() as well.
@@ -69,14 +86,18 @@ class Draft {
   /// Keeps predecessors that end meanwhile from starting it.
   static constexpr int unlinked = std::numeric_limits<int>::max();
 
-  void* take(std::size_t size_bytes, std::size_t alignment_bytes = alignof(Edge)) {
+  void* take(std::size_t size_bytes, std::size_t alignment_bytes = alignof(Operand)) {
     if (std::align(alignment_bytes, size_bytes, free_, free_bytes_) == nullptr) [[unlikely]] {
-      free_bytes_ = size_bytes + alignment_bytes + (awaited_ + 16) * sizeof(Edge);
-      free_ = node_.overflow.emplace_front(free_bytes_).data();
-      std::align(alignment_bytes, size_bytes, free_, free_bytes_);
+      overflow(size_bytes, alignment_bytes);
     }
     free_bytes_ -= size_bytes;
     return std::exchange(free_, static_cast<std::byte*>(free_) + size_bytes);
+  }
+
+  [[gnu::cold]] void overflow(std::size_t size_bytes, std::size_t alignment_bytes) {
+    free_bytes_ = size_bytes + alignment_bytes;
+    free_ = node_.overflow.emplace_front(free_bytes_).data();
+    std::align(alignment_bytes, size_bytes, free_, free_bytes_);
   }
 
   Execution& execution_;

@@ -93,10 +93,7 @@ void Execution::feed(core::Worker& worker) {
   }
   constexpr std::size_t fetched_ahead = 8;
   for (std::size_t i = 0; i < ready.size(); ++i) {
-    if (i + fetched_ahead < ready.size()) {
-      detail::prefetch(ready[i + fetched_ahead]);
-      detail::prefetch(ready[i + fetched_ahead]->room.data());
-    }
+    if (i + fetched_ahead < ready.size()) ready[i + fetched_ahead]->prefetch();
     start(*ready[i], worker);
   }
   fed_at_.store(Clock::now(), std::memory_order_relaxed);
@@ -128,19 +125,15 @@ void Execution::finish(Node& node, std::span<detail::Handle> slots, core::Worker
   close(node, worker);
 }
 
-// Once its list is closed, the node may be given to another task. So may a successor, with the edge
-// in it, once it is lifted.
 void Execution::close(Node& node, core::Worker& worker) {
-  Edge* newest = node.successors.exchange(&Node::closed, std::memory_order_acq_rel);
-  Edge* oldest = nullptr;
-  while (newest != nullptr) oldest = std::exchange(newest, std::exchange(newest->next, oldest));
-  while (oldest != nullptr) {
-    const Edge edge = *oldest;
-    oldest = edge.next;
-    // A gate goes the long way round, since a row of them could be deeper than the stack.
-    const bool may_recurse = edge.successor->kind != nullptr || edge.successor->wakes_program;
-    may_recurse ? lift(*edge.successor, worker) : lift(*edge.successor);
-  }
+  node.successors.close([&](std::span<Node* const> successors) {
+    for (const Node* const successor : successors) successor->prefetch();
+    for (Node* const successor : successors) {
+      // A gate goes the long way round, since a row of them could be deeper than the stack.
+      const bool may_recurse = successor->kind != nullptr || successor->wakes_program;
+      may_recurse ? lift(*successor, worker) : lift(*successor);
+    }
+  });
 }
 
 // All or none, so that two tasks never wait for each other's. Needs the lock.

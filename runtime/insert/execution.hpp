@@ -13,6 +13,7 @@
 #include "insert/kinds.hpp"
 #include "insert/node.hpp"
 #include "insert/turn.hpp"
+#include "insert/users.hpp"
 
 namespace furl::insert {
 
@@ -33,6 +34,7 @@ class Execution {
 
   // For the program's thread.
   Kinds& kinds() { return kinds_; }
+  ReadLog& reads() { return reads_; }
   [[nodiscard]] const NodeStore& nodes() const { return nodes_; }
 
   Node& take_node() {
@@ -82,6 +84,7 @@ class Execution {
   const Index window_;
   Kinds kinds_;
   NodeStore nodes_;
+  ReadLog reads_;
   Index done_seen_ = 0;
 
   // Workers read the pointer, so it has a line that nobody writes.

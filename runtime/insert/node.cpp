@@ -4,6 +4,15 @@
 
 namespace furl::insert {
 
+Node*& Successors::later_place(int count) {
+  const int place = (count - near_count) % Block::size;
+  if (place == 0) {
+    Block*& link = later_.empty() ? first_block_ : later_.front().next;
+    link = &later_.emplace_front();
+  }
+  return later_.front().nodes.at(place);
+}
+
 void Node::empty() {
   if (body != nullptr) kind->body_type->destroy(std::exchange(body, nullptr));
   std::destroy_n(operands, std::exchange(operand_count, 0));

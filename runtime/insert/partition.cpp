@@ -87,8 +87,7 @@ std::shared_ptr<Partition> split(Execution& execution, Places& places, Place& wh
     attached = draft.submit();
   }
   for_each_part(places, *partition, [&](Place& part, const detail::TileName& name) {
-    part = {
-        .value{name.element}, .users{}, .name = name, .is_part = true, .is_sized = whole.is_sized};
+    part = {.value{name.element}, .name = name, .is_part = true, .is_sized = whole.is_sized};
     part.users.set_writer(attached);
   });
   return partition;
@@ -100,7 +99,7 @@ void join(Execution& execution, Places& places, const std::shared_ptr<Partition>
   std::vector<NodeRef> homecomings;
   for_each_part(places, *partition, [&](Place& part, const detail::TileName& /*name*/) {
     part.is_joined = true;
-    part.is_plain = false;
+    part.plain = nullptr;
     if (!part.is_ours()) return;
     Draft draft =
         errand<Mode::read_write>(execution, "join", [partition](detail::Datum& /*part*/) {});

@@ -58,10 +58,8 @@ std::shared_ptr<Partials> Reductions::make_partials(const Place& place,
 }
 
 void Reductions::contribute(Place& place, Draft& task) {
-  Share& share = shares_.at(place.reduction->shares.at(rank_));
-  task.add({.cell = share.partials});
-  if (share.tasks.size() == share.tasks.capacity()) Users::drop_finished(share.tasks);
-  share.tasks.push_back(task.ref());
+  task.add({.cell = shares_.at(place.reduction->shares.at(rank_)).partials});
+  task.read(place.contributors);
 }
 
 NodeRef Reductions::merge(const Share& share) {
@@ -69,7 +67,7 @@ NodeRef Reductions::merge(const Share& share) {
       errand(execution_, "merge", [partials = share.partials, fold = share.place->reduction->fold] {
         fold_together(*partials, fold);
       });
-  for (const NodeRef& task : share.tasks) draft.follow(task);
+  draft.follow_readers(share.place->contributors);
   return draft.submit();
 }
 

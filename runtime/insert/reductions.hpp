@@ -35,8 +35,7 @@ class Reductions {
   struct Share {
     Place* place;
     int rank;
-    std::shared_ptr<Partials> partials{};  ///< These two only on that rank.
-    std::vector<NodeRef> tasks{};
+    std::shared_ptr<Partials> partials{};  ///< Only on that rank.
   };
 
   std::shared_ptr<Partials> make_partials(const Place& place, const detail::Argument& argument);

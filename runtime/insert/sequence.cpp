@@ -113,7 +113,7 @@ Place& Sequence::place_of(const TileName& name) {
   Place& place = places_[name];
   if (place.partition) throw Error(data::tile_text(name) + " is partitioned; join its parts first");
   if (place.is_joined) throw Error("a part of a tile cannot be used after join()");
-  place.is_plain = false;
+  place.plain = nullptr;
   return place;
 }
 
@@ -147,8 +147,8 @@ Draft Sequence::draft(const TaskOptions& options, const detail::BodyType& body_t
 bool Sequence::find_plain_places(Arguments arguments) {
   used_.clear();
   for (const Argument& argument : arguments) {
-    Place* const place = places_.find(*argument.name);
-    if (place == nullptr || !place->is_plain || steps::is_partial(argument.mode)) return false;
+    Place* const place = places_.find_plain(*argument.name);
+    if (place == nullptr || steps::is_partial(argument.mode)) return false;
     used_.push_back(place);
   }
   return true;
@@ -173,8 +173,10 @@ void Sequence::insert(const TaskOptions& options, const detail::BodyType& body_t
     const auto is_ours = [](const Argument& argument) { return argument.name->element != nullptr; };
     if (runner == rank_ && find_plain_places(arguments)) {
       Draft task = draft(options, body_type, body);
-      for (std::size_t i = 0; i < used_.size(); ++i)
-        used_[i]->use(task, arguments[i].mode != Mode::read);
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        task.add(*used_[i]->plain);
+        arguments[i].mode == Mode::read ? task.read(used_[i]->users) : task.write(used_[i]->users);
+      }
       task.submit();
     } else if (runner == rank_ || std::ranges::any_of(arguments, is_ours)) {
       insert_slowly(options, body_type, body, arguments, runner);
@@ -235,7 +237,7 @@ void Sequence::follow_up(Place& place, Mode use, int runner, std::string_view ta
   } else if (use != Mode::read) {
     copies_.note_written(place, runner, task);
   }
-  place.is_plain = place.is_ours() && place.copies.empty() && !place.reduction;
+  if (place.copies.empty() && !place.reduction) place.plain = place.value.element;
 }
 
 void Sequence::broadcast(const TileName& tile, std::optional<std::span<const int>> ranks,
@@ -268,7 +270,7 @@ Hold* Sequence::acquire(const Argument& use) {
     const NodeRef visited = visit.submit();
     Draft gate(execution_);
     gate.hold_back();
-    writes ? place.users.add_writer(gate) : place.users.add_reader(gate);
+    writes ? gate.write(place.users) : gate.read(place.users);
     hold->gate = gate.submit().node;
     wait_for(visited);
   });
@@ -360,8 +362,7 @@ core::Failure Sequence::explain_stall() {
   if (is_complete()) return {};
   const std::optional<core::Failure> of_transfers = transfers_.explain_stall();
   const auto held = std::ranges::find_if(holds_, [](const Hold& hold) {
-    return hold.gate != nullptr && hold.datum != nullptr &&
-           hold.gate->successors.load(std::memory_order_relaxed) != nullptr;
+    return hold.gate != nullptr && hold.datum != nullptr && !hold.gate->successors.empty();
   });
   if (held == holds_.end()) return of_transfers.value_or(core::Failure{});
   return {

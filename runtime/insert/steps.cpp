@@ -27,7 +27,7 @@ void hold(Handle& slot, const Operand& operand, Mode mode, core::Worker& worker)
   if (operand.element == nullptr) {
     slot = operand.cell->value.share();
   } else {
-    detail::hold(slot,
+    detail::read(slot,
                  worker.reach(*operand.element, mode == Mode::read ? Intent::read : Intent::write));
   }
   if (mode != Mode::read) detail::will_write(slot.get());

@@ -13,7 +13,7 @@ struct OnGpu {
     arithmetic::stir(stream, tile, kept, added);
   }
   void add(furl::Tile<const double> from, furl::Tile<double> to) const {
-    arithmetic::add(stream, from, to);
+    if (from.data != to.data) arithmetic::add(stream, from, to);
   }
 
   template <typename F>

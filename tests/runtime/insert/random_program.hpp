@@ -24,7 +24,9 @@ struct OnCore {
     }
   }
 
+  /// A tile that a task names twice is one, and is then left alone.
   static void add(furl::Tile<const double> from, Tile to) {
+    if (from.data == to.data) return;
     for (Index i = 0; i < std::min(from.rows, to.rows); ++i) to[i] += from[i];
   }
 
