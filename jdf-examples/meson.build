@@ -12,3 +12,8 @@ examples += {'12_teams': executable('12_teams', jdf.process('12_teams.jdf'),
 examples += {'09_gpu': executable('09_gpu', cuda_jdf.process('09_gpu.jdf'),
   dependencies: [example_dependencies, furl_cuda_dep], link_language: 'cpp',
   override_options: ['optimization=0'])}
+examples += {'17_converge': executable('17_converge', '17_converge.cpp',
+  dependencies: furl_dep, override_options: ['optimization=0'])}
+if has_clang
+  subdir('16_three_forms')
+endif

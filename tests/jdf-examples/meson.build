@@ -1,6 +1,6 @@
 expect_line = find_program('expect-line')
 gpu_result = 'sum of the outputs: 80076'
-foreach name, line : {
+results = {
   '01_hello': 'Hello from task 3 on rank 0',
   '02_chain': '0 + 1 + ... + 100 = 5050',
   '03_broadcast': 'multiples: 7 14 21 28 35 42 49 56 63 70',
@@ -16,7 +16,12 @@ foreach name, line : {
   '13_fmm': '256 of 256 leaves counted every particle',
   '14_multifrontal': 'the root has heard of all blocks',
   '15_reduce': '1/1 + ... + 1/1000 = 7.485471, and the largest term is 1',
+  '17_converge': 'the middle has settled at 0.500000',
 }
+if has_clang
+  results += {'16_three_forms': 'L(0, 0) = 1.414214, and the three forms agree'}
+endif
+foreach name, line : results
   test(name, expect_line, args: [line, examples[name]], suite: 'unit')
   if mpi_dep.found()
     test(name + ' on 3 ranks', expect_line,
