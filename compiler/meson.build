@@ -46,12 +46,13 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
 
 subdir('clang')
 subdir('infer')
+subdir('loops')
 subdir('proof')
 subdir('emit')
 subdir('driver')
 
 furlc = executable('furlc', driver_sources, emit_sources,
-  dependencies: [isl_dep, cpp_reader_dep, infer_dep, proof_dep, cxxopts_dep],
+  dependencies: [isl_dep, cpp_reader_dep, infer_dep, loops_dep, proof_dep, cxxopts_dep],
   # Its time goes into isl, and everything else in the build waits for it.
   override_options: ['optimization=0'],
   install: true,
@@ -73,7 +74,15 @@ jdf = generator(jdf_compiler,
   arguments: ['@INPUT@', '-o', '@BUILD_DIR@/@PLAINNAME@'],
 )
 
-# The same for a graph that has kernels of its own, with F.jdf.cu for nvcc. Its target needs
+# jdf.process(from_loops.process('F.cpp')) derives F.jdf from the function F and compiles it. Only
+# where has_clang is true. `extra_args` may be ['--function', NAME], or '--' and C++ flags, or both.
+from_loops = generator(jdf_compiler,
+  depends: jdf_compiler_changes,
+  output: '@BASENAME@.jdf',
+  arguments: ['from-loops', '@INPUT@', '--function', '@BASENAME@', '-o', '@OUTPUT@', '@EXTRA_ARGS@'],
+)
+
+# The same as `jdf` for a graph that has kernels of its own, with F.jdf.cu for nvcc. Its target needs
 # furl_cuda_dep, and `link_language: 'cpp'` to share libfurl's libcudart.
 cuda_jdf = jdf
 if cuda_dep.found()

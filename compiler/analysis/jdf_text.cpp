@@ -65,12 +65,13 @@ std::string indices_text(const BracketIndices& indices) {
   return text.empty() ? text : text + "] ";
 }
 
-std::string endpoint_text(const Endpoint& task) {
+std::string endpoint_text(const Endpoint& end) {
   std::string arguments;
-  for (const Expr& argument : task.arguments) {
+  for (const Expr& argument : end.arguments) {
     arguments += (arguments.empty() ? "" : ", ") + formula_text(argument);
   }
-  return indices_text(task.indices) + task.flow.text + " " + task.name.text + "(" + arguments + ")";
+  const std::string flow = end.kind == Endpoint::Kind::collection ? "" : end.flow.text + " ";
+  return indices_text(end.indices) + flow + end.name.text + "(" + arguments + ")";
 }
 
 }  // namespace

@@ -6,18 +6,20 @@
 namespace furl::compiler {
 namespace {
 
-void write_formula(std::ostream& out, const Expr& expr) {
-  out << ' ' << static_cast<int>(expr.kind) << ' ' << static_cast<int>(expr.op) << ' '
-      << static_cast<int>(expr.scope) << ' ' << expr.depth << ' ' << expr.value << ' '
-      << std::quoted(expr.text) << ' ' << std::quoted(expr.members) << ' ' << expr.operands.size();
-  for (const Expr& operand : expr.operands) write_formula(out, operand);
-}
-
 template <typename Value, typename Written = Value>
 Value read(std::istream& in) {
   Written value{};
   in >> value;
   return static_cast<Value>(value);
+}
+
+}  // namespace
+
+void write_formula(std::ostream& out, const Expr& expr) {
+  out << ' ' << static_cast<int>(expr.kind) << ' ' << static_cast<int>(expr.op) << ' '
+      << static_cast<int>(expr.scope) << ' ' << expr.depth << ' ' << expr.value << ' '
+      << std::quoted(expr.text) << ' ' << std::quoted(expr.members) << ' ' << expr.operands.size();
+  for (const Expr& operand : expr.operands) write_formula(out, operand);
 }
 
 Expr read_formula(std::istream& in) {
@@ -29,8 +31,6 @@ Expr read_formula(std::istream& in) {
   for (int left = read<int>(in); left > 0; --left) expr.operands.push_back(read_formula(in));
   return expr;
 }
-
-}  // namespace
 
 std::string encode(const Findings& findings) {
   std::ostringstream out;

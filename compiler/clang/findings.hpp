@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <set>
@@ -47,6 +48,9 @@ struct Findings {
   std::set<std::string> guessed_members;
   std::set<std::string> undeclared;
 };
+
+void write_formula(std::ostream& out, const Expr& expr);
+Expr read_formula(std::istream& in);
 
 std::string encode(const Findings& findings);
 

@@ -24,7 +24,8 @@ clang_option.require(has_clang,
 summary('Reads inline C and bodies with Clang', has_clang, bool_yn: true)
 
 if not has_clang
-  cpp_reader_dep = declare_dependency(sources: 'without_clang.cpp', dependencies: analysis_dep)
+  cpp_reader_dep = declare_dependency(sources: ['without_clang.cpp', 'findings.cpp', 'nest.cpp'],
+    dependencies: analysis_dep)
   subdir_done()
 endif
 
@@ -35,8 +36,11 @@ endif
 if run_command(llvm_config, '--has-rtti', check: true).stdout().strip() != 'YES'
   reader_args += '-fno-rtti'
 endif
+# Clang looks for its own headers, such as stddef.h, beside the program that it is part of.
+resource_folder = llvm_folder / 'clang' / llvm_config.version().split('.')[0]
+reader_args += '-DCLANG_RESOURCE_FOLDER="@0@"'.format(resource_folder)
 reader = executable('furl-cpp-reader',
-  'reader/main.cpp', 'reader/terms.cpp', 'cpp_tokens.cpp', 'findings.cpp',
+  'reader/main.cpp', 'reader/terms.cpp', 'cpp_tokens.cpp', 'findings.cpp', 'nest.cpp',
   cpp_args: reader_args, link_args: llvm_libraries, dependencies: syntax_dep,
   build_rpath: llvm_folder, install_rpath: llvm_folder, override_options: front_end_options,
   install: true, install_dir: get_option('libexecdir'))
@@ -50,7 +54,7 @@ reader_paths = custom_target(output: 'reader_paths.cpp',
   command: ['cp', '@INPUT@', '@OUTPUT@'], depends: reader)
 
 cpp_reader_library = static_library('furlc_read_cpp',
-  'cpp_tokens.cpp', 'findings.cpp', 'flow_warnings.cpp', 'prelude.cpp', 'read_cpp.cpp',
+  'cpp_tokens.cpp', 'findings.cpp', 'flow_warnings.cpp', 'nest.cpp', 'prelude.cpp', 'read_cpp.cpp',
   'run_reader.cpp', 'snippets.cpp', 'unit.cpp', reader_paths,
   dependencies: analysis_dep, override_options: front_end_options)
 cpp_reader_dep = declare_dependency(link_with: cpp_reader_library, dependencies: analysis_dep)

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "clang/read_nest.hpp"
 #include "syntax/spelling.hpp"
 
 namespace furl::compiler {
@@ -83,6 +84,32 @@ std::vector<std::string> preprocessor_flags(const std::vector<std::string>& flag
   return kept;
 }
 
+/// The rest may be for the linker, or unknown to Clang.
+std::vector<std::string> parsing_flags(const std::vector<std::string>& flags) {
+  const Words with_value{"-D", "-U", "-I", "-iquote", "-isystem", "-idirafter", "-include"};
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    const auto starts = [&](std::string_view start) { return flags[i].starts_with(start); };
+    if (contains(with_value, flags[i])) {
+      if (i + 1 < flags.size()) kept.insert(kept.end(), {flags[i], flags[i + 1]});
+      ++i;
+    } else if (std::ranges::any_of(with_value, starts) ||
+               std::ranges::any_of(Words{"-std=c++2", "-std=gnu++2", "-march=", "-pthread",
+                                         "-funsigned-char", "-fsigned-char"},
+                                   starts)) {
+      kept.push_back(flags[i]);
+    }
+  }
+  return kept;
+}
+
+std::string failure_of(const std::string& reader, int status) {
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGALRM || signal == SIGPROF) return "it took too long";
+  if (signal != 0) return "it crashed";
+  return reader + " exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
 /// Returns the status of waitpid.
 int run(std::vector<std::string> command, const MemoryFile& input, const MemoryFile& output) {
   std::vector<char*> arguments;
@@ -113,12 +140,20 @@ Findings run_reader(const std::string& unit, const std::string& jdf_path,
   const MemoryFile output;
   const int status = run(command, MemoryFile(unit), output);
   if (std::optional<Findings> findings = decode(output.text())) return std::move(*findings);
+  throw std::runtime_error(failure_of(command[0], status));
+}
 
-  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  if (signal == SIGALRM || signal == SIGPROF) throw std::runtime_error("it took too long");
-  if (signal != 0) throw std::runtime_error("it crashed");
-  throw std::runtime_error(command[0] + " exited with status " +
-                           std::to_string(WEXITSTATUS(status)));
+Nest read_nest(const Source& source, const std::string& function,
+               const std::vector<std::string>& flags) {
+  std::vector<std::string> command = parsing_flags(flags);
+  command.insert(command.begin(), {find_reader(), "--loops", function, fs::absolute(source.path)});
+  const MemoryFile output;
+  const int status = run(command, MemoryFile(source.text), output);
+  std::optional<Nest> nest = decode_nest(output.text());
+  if (nest && nest->failure.empty()) return std::move(*nest);
+  throw std::runtime_error(
+      source.path + ": " +
+      (nest ? nest->failure : "Clang could not read it: " + failure_of(command[0], status)));
 }
 
 }  // namespace furl::compiler

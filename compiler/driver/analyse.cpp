@@ -62,7 +62,9 @@ std::optional<Program> analyse(const Source& source, const AnalysisRequest& requ
     fmt::print("{}:\n{}", source.path, proofs);
     for (const std::string& remark : remarks) fmt::print("note     {}\n", remark);
   }
-  if (diagnostics.has_errors()) return std::nullopt;
+  const bool has_warnings =
+      std::ranges::count(diagnostics.entries(), Severity::warning, &Diagnostic::severity) > 0;
+  if (diagnostics.has_errors() || (has_warnings && request.refuses_warnings)) return std::nullopt;
   if (request.to_generate) derive_times(make_plain(program), program);
   return program;
 }

@@ -16,6 +16,7 @@ struct AnalysisRequest {
   GivenSizes sizes{};
   bool lists_proofs = false;
   bool to_generate = false;
+  bool refuses_warnings = false;
 };
 
 /// Prints the diagnostics, and gives nothing if there is an error among them.

@@ -16,7 +16,7 @@
 namespace furl::compiler {
 
 bool is_subcommand(const std::string& word) {
-  return contains({"check", "build", "expand", "graph"}, word);
+  return contains({"check", "build", "expand", "from-loops", "graph"}, word);
 }
 
 void append(Command& command, const Command& more) {

@@ -48,16 +48,9 @@ class Draft {
 };
 
 // ptgpp replaces its two files whatever they hold, and they may be its own from an earlier build.
-void check_may_replace(const fs::path& path, const CompileRequest& request) {
-  const bool is_ptgpps = request.caller == Interface::parsec &&
-                         (path == request.output.c_source || path == request.output.c_header);
-  if (is_ptgpps || !fs::is_regular_file(path) || fs::is_empty(path)) return;
-  std::string first_line;
-  std::getline(std::ifstream(path), first_line);
-  if (first_line.find(generated_mark) != std::string::npos) return;
-  throw std::runtime_error(
-      fmt::format("will not replace {}, which furlc did not write; choose another name with -o",
-                  path.string()));
+bool is_ptgpps(const fs::path& path, const CompileRequest& request) {
+  return request.caller == Interface::parsec &&
+         (path == request.output.c_source || path == request.output.c_header);
 }
 
 }  // namespace
@@ -75,13 +68,23 @@ std::optional<Compiled> compile_file(const CompileRequest& request) {
   if (!program) return std::nullopt;
   std::list<Draft> drafts;
   for (const GeneratedFile& file : generate(*program, source, request.output)) {
-    check_may_replace(file.path, request);
+    if (!is_ptgpps(file.path, request)) check_may_replace(file.path);
     drafts.emplace_back(file.path).write(file.text);
   }
   for (const Draft& draft : drafts) draft.publish();
   return Compiled{.has_cuda_body = has_cuda_body(*program),
                   .is_c = program->is_c,
                   .has_cpp_code = has_cpp_code(*program)};
+}
+
+void check_may_replace(const fs::path& path) {
+  if (!fs::is_regular_file(path) || fs::is_empty(path)) return;
+  std::string first_line;
+  std::getline(std::ifstream(path), first_line);
+  if (first_line.find(generated_mark) != std::string::npos) return;
+  throw std::runtime_error(
+      fmt::format("will not replace {}, which furlc did not write; choose another name with -o",
+                  path.string()));
 }
 
 void write_file(const fs::path& path, const std::string& text) {

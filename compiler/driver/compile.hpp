@@ -31,6 +31,9 @@ OutputNames names_from(const std::filesystem::path& jdf, const std::filesystem::
 /// error among them.
 std::optional<Compiled> compile_file(const CompileRequest& request);
 
+/// Throws if there is such a file, and its first line does not say that furlc wrote it.
+void check_may_replace(const std::filesystem::path& path);
+
 void write_file(const std::filesystem::path& path, const std::string& text);
 
 }  // namespace furl::compiler

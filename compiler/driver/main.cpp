@@ -13,6 +13,7 @@
 #include "driver/build.hpp"
 #include "driver/command.hpp"
 #include "driver/compile.hpp"
+#include "driver/from_loops.hpp"
 #include "driver/inspect.hpp"
 #include "driver/ptgpp.hpp"
 #include "syntax/spelling.hpp"
@@ -35,6 +36,8 @@ Usage:
                           include a graph as "F.jdf.hpp". CXX chooses the C++ compiler. NVCC
                           chooses the one for .cu files and for graphs with CUDA bodies, and CC the
                           one for .c files and for programs written for PaRSEC, which include "F.h".
+  furlc from-loops F.cpp --function NAME -o F.jdf [-- C++ flags]
+                          Derive a graph from a C++ function of affine loops around calls on tiles.
   furlc [-E] -i F.jdf -o OUT [-f NAME]
                           As PaRSEC's ptgpp: write OUT.h, OUT.c and OUT.cpp, and unless -E is given
                           compile them to OUT.o. --showme and --showme:link print their flags.
@@ -42,6 +45,7 @@ Usage:
 Options:
   -o, --output PATH
       --cu                Write OUT.cu in place of OUT.cpp, so that a build system gives it to nvcc.
+      --function NAME     The function that `from-loops` reads.
   -D, --define NAME=VALUE Fix a global, or a member such as A.nt, for `check` or `graph`.
   -v, --verbose           List what `check` has proved, or show the commands that `build` runs.
   -- FLAGS                Flags of the C++ compiler. Every command reads -I and -D among them.
@@ -101,7 +105,16 @@ struct CommandLine {
   }
 };
 
+bool run_from_loops(const CommandLine& line) {
+  line.allow_only({"output", "function"});
+  if (line.inputs.size() != 1) throw UsageError("'from-loops' takes one C++ file");
+  if (!line.has("function")) throw UsageError("--function must name the function with the loops");
+  return derive_file(
+      {line.inputs[0], line.options["function"].as<std::string>(), line.output(), line.cpp_flags});
+}
+
 bool run_command(const CommandLine& line) {
+  if (line.command == "from-loops") return run_from_loops(line);
   if (line.inputs.empty()) throw UsageError("no .jdf file was given");
   if (line.command == "check") {
     line.allow_only({"define", "verbose"});
@@ -132,6 +145,7 @@ CommandLine read_command_line(std::span<char*> arguments) {
   options.add_options()("o,output", "", cxxopts::value<std::string>())(
       "D,define", "", cxxopts::value<std::vector<std::string>>())("v,verbose", "")("cu", "")(
       "json", "")("version", "")("h,help", "");
+  options.add_options()("function", "", cxxopts::value<std::string>());
   CommandLine line;
   std::vector<const char*> words;
   for (const std::string_view word : std::span(arguments.begin(), dashes)) {

@@ -3,6 +3,7 @@ driver_sources = files(
   'build.cpp',
   'command.cpp',
   'compile.cpp',
+  'from_loops.cpp',
   'inspect.cpp',
   'main.cpp',
   'nvcc.cpp',

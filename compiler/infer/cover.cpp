@@ -36,9 +36,10 @@ isl::pw_aff greatest(const isl::set& values) {
 /// Makes one Sweep.
 class Sweeper {
  public:
-  Sweeper(EdgeModel& model, const Edges& edges, const isl::set& senders)
-      : model_(model),
-        drafts_(model.draft_scope()),
+  Sweeper(const Vocabulary& names, const Edges& edges, const isl::set& senders)
+      : context_(names.context),
+        symbols_(names.symbols),
+        drafts_(names.drafts),
         unknowns_(edges.unknowns),
         points_(edges.points),
         senders_(senders),
@@ -69,7 +70,7 @@ class Sweeper {
 
  private:
   [[nodiscard]] isl::set without(isl::set set, const Ids& ids) const {
-    for (const std::string& id : ids) set = set.project_out_param(model_.id_of(id));
+    for (const std::string& id : ids) set = set.project_out_param(id_of(context_, id));
     return set.coalesce();
   }
 
@@ -77,19 +78,19 @@ class Sweeper {
   [[nodiscard]] isl::set values_of(const std::string& id) const {
     Ids others = open_;
     std::erase(others, id);
-    const isl::space space = isl::space::unit(model_.context().get()).add_unnamed_tuple(1);
+    const isl::space space = isl::space::unit(context_.get()).add_unnamed_tuple(1);
     return without(points_, others)
-        .unbind_params(isl::multi_id(space, isl::id_list(model_.id_of(id))));
+        .unbind_params(isl::multi_id(space, isl::id_list(id_of(context_, id))));
   }
 
   [[nodiscard]] isl::set among(const Expr& values, const std::string& id) const {
-    return required(drafts_.contains(values, model_.context().parameter(id)));
+    return required(drafts_.contains(values, context_.parameter(id)));
   }
 
   // Under `j == k+1`, isl would as soon write `k+1` as `j`.
   [[nodiscard]] Expr plainest(const Expr& value, const std::string& id) const {
     if (size_of(value) == 1) return value;
-    for (const Symbol& symbol : model_.symbols()) {
+    for (const Symbol& symbol : symbols_) {
       if (symbol.meaning.scope != Scope::local) continue;
       Expr local = name_in(Scope::local, symbol.id);
       if (points_.is_subset(among(local, id))) return local;
@@ -150,7 +151,7 @@ class Sweeper {
   /// sender. If there is such a size, replaces the conditions by those that have to precede it.
   bool shield() {
     Ids risky;
-    for (const Symbol& symbol : model_.symbols()) {
+    for (const Symbol& symbol : symbols_) {
       if (symbol.may_trap) risky.push_back(symbol.id);
     }
     const auto is_risky = [&](const Expr& formula) {
@@ -172,8 +173,9 @@ class Sweeper {
     return true;
   }
 
-  const EdgeModel& model_;
-  AffineScope drafts_;
+  const IslContext& context_;
+  const std::vector<Symbol>& symbols_;
+  const AffineScope& drafts_;
   const std::vector<Unknown>& unknowns_;
   isl::set points_;  // Without the unknowns that have one value.
   isl::set senders_;
@@ -188,10 +190,9 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<Sweep> cover(EdgeModel& model, const Edges& edges) {
+std::vector<Sweep> cover(const Vocabulary& names, const Edges& edges, const isl::set& senders) {
   if (edges.points.is_empty()) return {};
-  const isl::set senders = model.senders();
-  Sweeper whole(model, edges, senders);
+  Sweeper whole(names, edges, senders);
   if (!whole.has_holes() || edges.points.n_basic_set() == 1) return {whole.finish()};
   // Ranks that receive a broadcast can find their own part of a range, but not of a filtered one.
   std::vector<Sweep> sweeps;
@@ -199,9 +200,13 @@ std::vector<Sweep> cover(EdgeModel& model, const Edges& edges) {
       .foreach_basic_set([&](const isl::basic_set& points) {
         if (points.is_empty()) return;
         const Edges part{points, edges.unknowns};
-        sweeps.push_back(Sweeper(model, part, senders).finish());
+        sweeps.push_back(Sweeper(names, part, senders).finish());
       });
   return sweeps;
+}
+
+Sweep cover_at_once(const Vocabulary& names, const Edges& edges, const isl::set& senders) {
+  return Sweeper(names, edges, senders).finish();
 }
 
 }  // namespace furl::compiler::infer

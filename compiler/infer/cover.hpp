@@ -14,8 +14,18 @@ struct Sweep {
   std::vector<Expr> conditions;
 };
 
+/// The names that a set may have.
+struct Vocabulary {
+  const IslContext& context;
+  const std::vector<Symbol>& symbols;
+  AffineScope drafts;  ///< Gives drafts the meaning that they have in JDF.
+};
+
 /// isl only proposes the formulas. Each is read back with JDF's own arithmetic and compared with
 /// `edges`, so a result is exact. Throws NotInvertible, TooIntricate or isl::exception.
-std::vector<Sweep> cover(EdgeModel& model, const Edges& edges);
+std::vector<Sweep> cover(const Vocabulary& names, const Edges& edges, const isl::set& senders);
+
+/// The same in one sweep, however many points its conditions must leave out. `edges` is not empty.
+Sweep cover_at_once(const Vocabulary& names, const Edges& edges, const isl::set& senders);
 
 }  // namespace furl::compiler::infer

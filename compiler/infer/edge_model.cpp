@@ -92,7 +92,7 @@ isl::set EdgeModel::values_of(const Definition& definition, AffineScope scope,
     scope.bind(index.name.text, each);
   }
   values = values.intersect(possibly_among(scope, definition.values, variable));
-  for (const std::string& id : ids) values = values.project_out_param(id_of(id));
+  for (const std::string& id : ids) values = values.project_out_param(id_of(context_, id));
   return values;
 }
 
@@ -181,13 +181,9 @@ isl::set EdgeModel::senders() {
   }
   // Given `B.mt == A.nt`, isl might otherwise write a size that neither class mentions.
   for (; symbols_.size() > seen; symbols_.pop_back()) {
-    assumed = assumed.project_out_param(id_of(symbols_.back().id));
+    assumed = assumed.project_out_param(id_of(context_, symbols_.back().id));
   }
   return senders_.intersect(assumed).coalesce();
-}
-
-isl::id EdgeModel::id_of(const std::string& name) const {
-  return isl::manage(isl_id_alloc(context_.get().get(), name.c_str(), nullptr));
 }
 
 }  // namespace furl::compiler::infer

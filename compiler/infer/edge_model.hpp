@@ -17,6 +17,10 @@ inline isl::set required(const AffineScope::Set& set) {
   return *set;
 }
 
+inline isl::id id_of(const IslContext& context, const std::string& name) {
+  return isl::manage(isl_id_alloc(context.get().get(), name.c_str(), nullptr));
+}
+
 /// A parameter of isl: a variable, or else a size, which is a formula of the globals alone.
 struct Symbol {
   std::string id;
@@ -59,7 +63,6 @@ class EdgeModel {
 
   [[nodiscard]] const IslContext& context() const { return context_; }
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
-  [[nodiscard]] isl::id id_of(const std::string& name) const;
   /// Gives drafts, whose names are the ids of symbols, the meaning that they have in JDF.
   [[nodiscard]] AffineScope draft_scope();
 

@@ -133,7 +133,10 @@ std::vector<Dependency> invert(const Program& program, const Awaiting& awaiting)
   EdgeModel model(program, program.classes[awaiting.source->target]);
   const Edges edges = model.edges_of(awaiting);
   std::vector<Dependency> outputs;
-  for (const Sweep& sweep : cover(model, edges)) {
+  if (edges.points.is_empty()) return outputs;
+  const isl::set senders = model.senders();
+  const Vocabulary names{model.context(), model.symbols(), model.draft_scope()};
+  for (const Sweep& sweep : cover(names, edges, senders)) {
     outputs.push_back(OutputWriter(program, awaiting, model).write(sweep, edges.unknowns));
   }
   return outputs;

@@ -1,6 +1,7 @@
 // Usage: furl-cpp-reader NAME [-I... -D...] < unit > findings
-// furlc runs this program: see clang/findings.hpp. Its parts are headers, since each source that
-// includes Clang's takes longer to compile than all the rest of the front end.
+//        furl-cpp-reader --loops FUNCTION NAME [flags] < source > nest
+// furlc runs this program: see clang/findings.hpp and clang/nest.hpp. Its parts are headers, since
+// each source that includes Clang's takes longer to compile than all the rest of the front end.
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -15,6 +16,7 @@
 #include "clang/findings.hpp"
 #include "clang/reader/lift_expressions.hpp"
 #include "clang/reader/lift_statements.hpp"
+#include "clang/reader/loops/action.hpp"
 #include "clang/reader/writes.hpp"
 
 namespace furl::compiler::reader {
@@ -92,20 +94,30 @@ class ReadAction : public clang::ASTFrontendAction {
   Transcript transcript_;
 };
 
-/// furlc does without the findings rather than wait for them. The clock on the wall is for an
-/// #include that blocks.
-void limit_resources() {
+/// `seconds` are of processor time. The clock on the wall is for an #include that blocks.
+void limit_resources(int seconds) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   for (const int timer : {SIGALRM, SIGPROF}) std::signal(timer, SIG_DFL);
-  const itimerval processor_time{.it_interval = {}, .it_value = {.tv_sec = 1, .tv_usec = 0}};
+  const itimerval processor_time{.it_interval = {}, .it_value = {.tv_sec = seconds, .tv_usec = 0}};
   setitimer(ITIMER_PROF, &processor_time, nullptr);
-  alarm(3);
+  alarm(3 * seconds);
   const rlimit memory{.rlim_cur = rlim_t{2} << 30, .rlim_max = rlim_t{2} << 30};
   setrlimit(RLIMIT_DATA, &memory);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
+}
+
+void read_loops(const std::string& function, const std::string& name,
+                std::vector<std::string> flags) {
+  limit_resources(120);
+  const auto source = llvm::MemoryBuffer::getSTDIN();
+  if (!source) return;
+  flags.insert(flags.begin(), {"-xc++", "-std=c++20", "-w", "-ferror-limit=5",
+                               "-resource-dir=" CLANG_RESOURCE_FOLDER});
+  clang::tooling::runToolOnCodeWithArgs(std::make_unique<NestAction>(function),
+                                        (*source)->getBuffer(), flags, name);
 }
 
 }  // namespace
@@ -117,7 +129,11 @@ int main(int argc, char** argv) {
     llvm::errs() << "This program is a part of furlc.\n";
     return 2;
   }
-  limit_resources();
+  if (argc >= 4 && std::string_view(argv[1]) == "--loops") {
+    read_loops(argv[2], argv[3], {argv + 4, argv + argc});
+    return 1;
+  }
+  limit_resources(1);  // furlc does without the findings rather than wait for them.
   const auto unit = llvm::MemoryBuffer::getSTDIN();
   if (!unit) return 1;
   std::vector<std::string> flags{"-std=c++20",      "-nostdinc",           "-w",
