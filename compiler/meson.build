@@ -74,15 +74,7 @@ jdf = generator(jdf_compiler,
   arguments: ['@INPUT@', '-o', '@BUILD_DIR@/@PLAINNAME@'],
 )
 
-# jdf.process(from_loops.process('F.cpp')) derives F.jdf from the function F and compiles it. Only
-# where has_clang is true. `extra_args` may be ['--function', NAME], or '--' and C++ flags, or both.
-from_loops = generator(jdf_compiler,
-  depends: jdf_compiler_changes,
-  output: '@BASENAME@.jdf',
-  arguments: ['from-loops', '@INPUT@', '--function', '@BASENAME@', '-o', '@OUTPUT@', '@EXTRA_ARGS@'],
-)
-
-# The same as `jdf` for a graph that has kernels of its own, with F.jdf.cu for nvcc. Its target needs
+# The same for a graph that has kernels of its own, with F.jdf.cu for nvcc. Its target needs
 # furl_cuda_dep, and `link_language: 'cpp'` to share libfurl's libcudart.
 cuda_jdf = jdf
 if cuda_dep.found()
@@ -93,3 +85,11 @@ if cuda_dep.found()
     depends: [furl_lib, jdf_compiler_changes],
   )
 endif
+
+# from_loops.process('F.cpp') derives F.jdf from the function F, and gives F.jdf.hpp and F.jdf.cpp.
+# It works where has_clang is true. `extra_args` may hold '--function', and '--' with C++ flags.
+from_loops = generator(find_program('derive-and-compile'),
+  depends: get_option('furlc') == '' ? furlc : jdf_compiler_changes,
+  output: ['@BASENAME@.jdf.hpp', '@BASENAME@.jdf.cpp'],
+  arguments: [jdf_compiler.full_path(), '@INPUT@', '@BUILD_DIR@/@BASENAME@.jdf', '@EXTRA_ARGS@'],
+)

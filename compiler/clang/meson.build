@@ -41,7 +41,7 @@ resource_folder = llvm_folder / 'clang' / llvm_config.version().split('.')[0]
 reader_args += '-DCLANG_RESOURCE_FOLDER="@0@"'.format(resource_folder)
 reader = executable('furl-cpp-reader',
   'reader/main.cpp', 'reader/terms.cpp', 'cpp_tokens.cpp', 'findings.cpp', 'nest.cpp',
-  cpp_args: reader_args, link_args: llvm_libraries, dependencies: syntax_dep,
+  cpp_args: reader_args, link_args: llvm_libraries, dependencies: analysis_dep,
   build_rpath: llvm_folder, install_rpath: llvm_folder, override_options: front_end_options,
   install: true, install_dir: get_option('libexecdir'))
 

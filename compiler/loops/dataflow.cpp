@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/expression.hpp"
+#include "loops/definitions.hpp"
 
 namespace furl::compiler::loops {
 namespace {
@@ -30,7 +31,7 @@ class FlowFinder {
         if (at(id).is_written) at(id).returns = tasks_of(id);
       }
       for (const UseId id : uses) attempt(model_, at(id).location, [&] { find_sources(id, uses); });
-      attempt(model_, at(uses[0]).location, [&] { add_reader(uses); });
+      attempt(model_, at(uses[0]).location, [&] { add_readers(uses); });
     }
     return std::move(found_);
   }
@@ -89,7 +90,7 @@ class FlowFinder {
 
   /// A task can take a tile from its collection only on the tile's rank, and only if no other task
   /// does. The rest come through a class that takes each of them once.
-  void add_reader(const std::vector<UseId>& uses) {
+  void add_readers(const std::vector<UseId>& uses) {
     const Use& any = at(uses[0]);
     isl::set shared = isl::set::empty(any.tiles.space().range());
     isl::set written = shared;
@@ -101,15 +102,28 @@ class FlowFinder {
     shared = shared.coalesce();
     if (shared.is_empty()) return;
 
-    const UseId reader{static_cast<int>(found_.statements.size()), 0};
+    // Borrowing a tile spares its writer a copy, but counts as writing the collection.
+    const bool borrows = model_.if_easy([&] { return shared.is_subset(written); }).value_or(false);
+    const Statement whole = reader_of(any, shared, borrows);
+    if (has_short_ranges(whole, model_)) return add_reader(whole, uses);
+    std::vector<Statement> parts;
+    isl::manage(isl_set_make_disjoint(isl_set_compute_divs(shared.copy())))
+        .foreach_basic_set([&](const isl::basic_set& part) {
+          if (!part.is_empty()) parts.push_back(reader_of(any, part, borrows));
+        });
+    for (const Statement& part : parts) add_reader(part, uses);
+  }
+
+  void add_reader(const Statement& reader, const std::vector<UseId>& uses) {
+    const UseId sender{static_cast<int>(found_.statements.size()), 0};
     for (const UseId id : uses) {
-      const isl::map sources = at(id).tiles.intersect_domain(at(id).takes).intersect_range(shared);
+      const isl::map sources =
+          at(id).tiles.intersect_domain(at(id).takes).intersect_range(reader.tasks);
       if (sources.is_empty()) continue;
-      found_.links.push_back({reader, id, sources.coalesce()});
+      found_.links.push_back({sender, id, sources.coalesce()});
       at(id).takes = at(id).takes.subtract(sources.domain()).coalesce();
     }
-    // Borrowing a tile spares its writer a copy, but counts as writing the collection.
-    found_.statements.push_back(reader_of(any, shared, shared.is_subset(written)));
+    found_.statements.push_back(reader);
   }
 
   static Statement reader_of(const Use& any, const isl::set& tiles, bool borrows) {

@@ -74,20 +74,31 @@ std::vector<Source> sources_of(UseId id, const Nest& nest, const Dataflow& dataf
   return sources;
 }
 
-// The first input whose guard holds is taken, so each guard need only tell its own from the rest.
+/// The source to write next, and its guard. The first input whose guard holds is taken, so that
+/// need only tell its receivers from the `rest`.
+std::pair<std::size_t, Expr> next_input(const std::vector<Source>& sources, const isl::set& rest,
+                                        const Statement& statement, NestModel& model) {
+  constexpr std::size_t most_compared = 3;
+  const auto guard = [&](std::size_t place, const isl::set& known) {
+    return model.guard(sources[place].receivers, known, statement.variables).value();
+  };
+  std::optional<std::pair<std::size_t, Expr>> best;
+  for (std::size_t i = 0; i < std::min(sources.size(), most_compared); ++i) {
+    const std::optional<Expr> found = model.if_easy([&] { return guard(i, rest); });
+    if (found && (!best || size_of(*found) < size_of(best->second))) best.emplace(i, *found);
+  }
+  return best ? *best : std::pair<std::size_t, Expr>(0, guard(0, statement.tasks));
+}
+
 std::vector<Dependency> inputs_from(std::vector<Source> sources, const Statement& statement,
                                     NestModel& model) {
   std::vector<Dependency> inputs;
   isl::set rest = statement.tasks;
   while (sources.size() > 1) {
-    std::vector<Expr> guards;
-    for (const Source& source : sources) {
-      guards.push_back(model.guard(source.receivers, rest, statement.variables).value());
-    }
-    const auto shortest = std::ranges::min_element(guards, {}, size_of);
-    const auto chosen = sources.begin() + (shortest - guards.begin());
+    const auto [place, guard] = next_input(sources, rest, statement, model);
+    const auto chosen = sources.begin() + static_cast<std::ptrdiff_t>(place);
     Dependency& input = inputs.emplace_back();
-    input.guard = *shortest;
+    input.guard = guard;
     input.endpoint = chosen->endpoint;
     rest = rest.subtract(chosen->receivers).coalesce();
     sources.erase(chosen);
@@ -162,7 +173,11 @@ void add_inputs(const Nest& nest, const Dataflow& dataflow, NestModel& model,
         all = inputs_from(sources_of({i, place}, nest, dataflow, model, classes), statement, model);
         if (use.returns.is_empty()) return;
         Dependency& write_back = all.emplace_back();
-        write_back.guard = model.guard(use.returns, statement.tasks, statement.variables);
+        // Without a guard, earlier values go back too, but each before the next is made.
+        const auto guard = [&] {
+          return model.guard(use.returns, statement.tasks, statement.variables);
+        };
+        write_back.guard = model.if_easy(guard).value_or(std::nullopt);
         write_back.endpoint = element_of(nest, use);
       });
     }

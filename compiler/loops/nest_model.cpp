@@ -15,7 +15,7 @@ using infer::required;
 using infer::Symbol;
 
 // The count is meant to run out first, because it is the same on every machine.
-constexpr unsigned long operations_per_step = 20'000'000;
+constexpr unsigned long operations_per_step = 10'000'000;
 constexpr double seconds_in_all = 60;
 
 std::string variable_id(std::size_t place) { return fmt::format("#{:04}", place); }

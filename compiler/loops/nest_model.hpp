@@ -23,6 +23,22 @@ class NestModel {
   /// Renews isl's budget.
   void start_step() const;
 
+  /// The result of `step`, unless that takes more than a moment or fails. Renews the budget too.
+  template <typename Step>
+  auto if_easy(const Step& step) const -> std::optional<decltype(step())> {
+    std::optional<decltype(step())> result;
+    context_.allow(operations_if_easy);
+    try {
+      result = step();
+    } catch (const TooIntricate&) {
+      result.reset();
+    } catch (const isl::exception&) {
+      result.reset();
+    }
+    start_step();
+    return result;
+  }
+
   /// What is known of the sizes.
   [[nodiscard]] const isl::set& facts() const { return facts_; }
   /// The sizes for which a condition on them holds.
@@ -50,6 +66,8 @@ class NestModel {
 
  private:
   struct Question;
+
+  static constexpr unsigned long operations_if_easy = 500'000;
 
   AffineScope scope(const Names& variables);
   [[nodiscard]] isl::multi_id ids(const isl::space& space, std::size_t first = 0) const;

@@ -68,28 +68,28 @@ Expr priority_of(const Statement& statement, const Expr& last, const Nest::Level
   priority.text =
       fmt::format(" return {}({}, {} + {}, {}); ", urgency, formula_text(progress(last, loop)),
                   formula_text(step), ahead, formula_text(place));
+  // Subtracting a negative constant would be a decrement in C++.
+  for (std::size_t at = 0; (at = priority.text.find("--", at)) != std::string::npos;) {
+    priority.text.insert(++at, " ");
+  }
   return priority;
 }
 
 /// Nothing if looking ahead would gain nothing, or the formulas would be unwieldy.
-std::vector<Expr> last_steps(const std::vector<Statement>& statements, NestModel& model) try {
+std::vector<Expr> last_steps(const std::vector<Statement>& statements, NestModel& model) {
   constexpr int most_nodes = 20;
   std::vector<Expr> steps;
   bool differs_within_step = false;
   for (const Statement& statement : statements) {
     if (statement.call == nullptr) continue;
-    model.start_step();
-    steps.push_back(last_step(statement, statements, model));
-    if (size_of(steps.back()) > most_nodes) return {};
+    const auto step = model.if_easy([&] { return last_step(statement, statements, model); });
+    if (!step || size_of(*step) > most_nodes) return {};
+    steps.push_back(*step);
     for (std::size_t i = 1; i < statement.variables.size(); ++i) {
       differs_within_step |= mentions(steps.back(), statement.variables[i]);
     }
   }
   return differs_within_step ? steps : std::vector<Expr>();
-} catch (const TooIntricate&) {
-  return {};
-} catch (const isl::exception&) {
-  return {};
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include "loops/task_classes.hpp"
 
-#include <algorithm>
-#include <span>
-
 #include "analysis/expression.hpp"
+#include "loops/definitions.hpp"
 #include "loops/dependencies.hpp"
 #include "loops/fresh_names.hpp"
 
@@ -17,46 +15,15 @@ void name_indices(Statement& reader, FreshNames& names) {
   }
 }
 
-void define(TaskClass& task_class, const std::string& name, Expr values) {
-  task_class.parameters.push_back({name, {}});
-  task_class.definitions.push_back({{name, {}}, {}, std::move(values)});
-}
-
-void empty_unless(Expr& range, const std::vector<Expr>& conditions) {
-  const std::optional<Expr> all = chain(conditions, Operator::logical_and);
-  if (!all) return;
-  const Expr& first = range.operands[0];
-  const Expr before = first.kind == Expr::Kind::integer
-                          ? number(first.value - 1)
-                          : binary(first, Operator::subtract, number(1));
-  range.operands[1] = node(Expr::Kind::choice, {*all, range.operands[1], before});
-}
-
-// A class has no guard. So each condition empties the first range that comes after its variables,
-// and if there is none, that of one more parameter, which is 1 for every task.
 void add_definitions(const Statement& statement, NestModel& model, FreshNames& names,
                      TaskClass& task_class) {
-  const Names& variables = statement.variables;
-  const isl::set sizes = model.points({}, "sizes");
-  const isl::map all =
-      isl::manage(isl_map_from_domain_and_range(sizes.copy(), statement.tasks.copy()));
-  auto [values, conditions] = model.sweep(all, sizes, {}, variables);
-  for (std::size_t i = 0; i < variables.size(); ++i) {
-    const auto must_wait = [&, &value = values[i]](const Expr& condition) {
-      return value.kind != Expr::Kind::range ||
-             std::ranges::any_of(std::span(variables).subspan(i), [&](const std::string& name) {
-               return mentions(condition, name);
-             });
-    };
-    const auto due = std::ranges::stable_partition(conditions, must_wait);
-    empty_unless(values[i], {due.begin(), due.end()});
-    conditions.erase(due.begin(), due.end());
-    define(task_class, variables[i], values[i]);
+  const std::vector<Expr> ranges = ranges_of(statement, model);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const Name name{i < statement.variables.size() ? statement.variables[i] : names.take("once"),
+                    {}};
+    task_class.parameters.push_back(name);
+    task_class.definitions.push_back({name, {}, ranges[i]});
   }
-  if (conditions.empty() && !variables.empty()) return;
-  Expr once = node(Expr::Kind::range, {number(1), number(1)});
-  empty_unless(once, conditions);
-  define(task_class, names.take("once"), once);
 }
 
 std::string body_of(const Statement& statement, const TaskClass& task_class) {

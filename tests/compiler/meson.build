@@ -36,4 +36,5 @@ endif
 
 subdir('clang')
 subdir('infer')
+subdir('loops')
 subdir('proof')

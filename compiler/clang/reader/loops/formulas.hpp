@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "analysis/expression.hpp"
 #include "clang/reader/loops/scope.hpp"
 #include "clang/reader/terms.hpp"
 
@@ -10,6 +11,10 @@ namespace furl::compiler::reader {
 
 inline bool depends_on_loops(const Expr& formula) {
   return formula.scope == Scope::local || std::ranges::any_of(formula.operands, depends_on_loops);
+}
+
+inline Expr is_zero(const Expr& formula) {
+  return is_constant(formula) ? integer(formula.value == 0 ? 1 : 0) : opposite(formula);
 }
 
 class LoopFormulas {
@@ -77,11 +82,8 @@ class LoopFormulas {
     return variable->kind == Variable::Kind::loop ? variable->formula : local(*variable);
   }
 
-  static Term is_zero(const Expr& formula) { return binary(Operator::equal, formula, integer(0)); }
-
-  Term where(const Term& condition, const clang::Expr& expr) {
-    if (!condition) return {};
-    scope_.levels.push_back({*condition});
+  Expr where(const Expr& condition, const clang::Expr& expr) {
+    scope_.levels.push_back({condition});
     Expr result = value(expr);
     scope_.levels.pop_back();
     return result;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <clang/AST/PrettyPrinter.h>
-#include <clang/AST/QualTypeNames.h>
 
 #include "clang/reader/loops/scope.hpp"
 
@@ -42,12 +41,15 @@ class LoopPrinter : clang::PrinterHelper {
 
   /// For the graph's header, which has the file's #include lines but not its aliases.
   [[nodiscard]] std::string outside_type(clang::QualType type) const {
-    const auto* alias = type.getNonReferenceType()->getAs<clang::TypedefType>();
-    const bool keeps_name = alias != nullptr && !is_in_main_file(*alias->getDecl()) &&
-                            !as_collection(type) && !furl_class(type, {"Tile"});
-    std::string text = keeps_name
-                           ? clang::TypeName::getFullyQualifiedName(type, scope_.context, policy_)
-                           : type.getCanonicalType().getAsString(policy_);
+    const clang::QualType bare = type.getNonReferenceType();
+    const auto* alias = bare->getAs<clang::TypedefType>();
+    if (alias != nullptr && !is_in_main_file(*alias->getDecl()) &&
+        alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext() &&
+        !bare->isRecordType()) {
+      return (bare.isConstQualified() ? "const " : "") +
+             alias->getDecl()->getQualifiedNameAsString() + (type->isReferenceType() ? "&" : "");
+    }
+    std::string text = type.getCanonicalType().getAsString(policy_);
     if (text.ends_with(" &") || text.ends_with(" *")) text.erase(text.size() - 2, 1);
     return text;
   }

@@ -72,7 +72,7 @@ class LoopWalker {
         if (is_exit(*each, exit)) return;
         const auto* branch = llvm::dyn_cast<clang::IfStmt>(each);
         if (branch != nullptr && !branch->getElse() && is_exit(*branch->getThen(), exit)) {
-          scope_.levels.push_back({opposite_of(*branch, condition_of(*branch))});
+          scope_.levels.push_back({is_zero(condition_of(*branch))});
         } else if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(each)) {
           for (const clang::Decl* const declaration : declarations->decls()) declare(*declaration);
         } else {
@@ -113,7 +113,7 @@ class LoopWalker {
     if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&expr)) {
       scope_.nest.calls.push_back(calls_.read(*call));
       scope_.nest.calls.back().place = ++places_;
-    } else if (!expr.isEvaluatable(scope_.context)) {
+    } else if (expr.HasSideEffects(scope_.context)) {
       refuse(written, "a statement cannot assign or compute: only a call on tiles has an effect");
     }
   }
@@ -158,17 +158,11 @@ class LoopWalker {
     return formulas_.value(*branch.getCond());
   }
 
-  static Expr opposite_of(const clang::IfStmt& branch, const Expr& condition) {
-    const Term opposite = binary(Operator::equal, condition, integer(0));
-    if (!opposite) refuse(*branch.getCond(), "this formula is too large");
-    return *opposite;
-  }
-
   void enter_branch(const clang::IfStmt& branch) {
     const Expr condition = condition_of(branch);
     scope_.levels.push_back({condition});
     block(*branch.getThen(), no_exit);
-    scope_.levels.back() = {opposite_of(branch, condition)};
+    scope_.levels.back() = {is_zero(condition)};
     if (branch.getElse() != nullptr) block(*branch.getElse(), no_exit);
   }
 
