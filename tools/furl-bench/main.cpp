@@ -60,6 +60,7 @@ std::vector<Suite> all_suites() {
       {"getrf-ranks", "The same for LU", on_ranks("getrf"), true},
       {"geqrf-ranks", "The same for QR", on_ranks("geqrf"), true},
       {"small-tiles", "Cholesky at N = 2000 with tiles of 48", measure_small_tiles},
+      {"loops", "Cholesky derived from loops, beside the written graph", measure_loops},
       {"mixed", "gesv_mixed at N = 8000, beside gesv", measure_mixed},
       {"hierarchy", "Cholesky at N = 4096 on split tiles, beside the best flat run",
        measure_hierarchy},

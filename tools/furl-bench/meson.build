@@ -30,6 +30,8 @@ foreach name, peer : {
   endif
 endforeach
 
+subdir('loops')
+
 furl_bench_exe = executable('furl-bench',
   'core_limits.cpp', 'factorisations.cpp', 'furl_shapes.cpp', 'main.cpp', 'peers/lapack.cpp',
   'pretended_rank.cpp', 'problem.cpp', 'roster.cpp', 'run_probe.cpp',
@@ -40,7 +42,7 @@ furl_bench_exe = executable('furl-bench',
   cpp_args: ['-ffp-contract=fast', '-DHAS_MPI=@0@'.format(mpi_dep.found()),
              '-DHAS_SCALAPACK=@0@'.format(scalapack_dep.found())],
   dependencies: [furl_bench_dep, furl_private_dep, furl_la_dep, cxxopts_dep, mpi_dep, scalapack_dep,
-                 lapack_deps, dependency('dl')],
+                 lapack_deps, dependency('dl'), bench_loops_dep],
   link_depends: furl_bench_peers,
   install: true,
 )

@@ -71,6 +71,7 @@ struct Trial {
 /// that the call added to the peak beside those. A wrong factor throws. Only rank 0 gives figures.
 Figures furl_factor(const Trial& trial);
 Figures furl_split_factor(const Trial& trial, Index inner_tile);
+Figures derived_factor(Trial trial);
 Figures openblas_factor(const std::string& routine, Index n, int repeats);
 Figures mkl_factor(const std::string& library, const std::string& routine, Index n, int repeats);
 Figures scalapack_factor(const Trial& trial);

@@ -38,6 +38,9 @@ Figures run_probe(Words words) {
     return fma_limit(words.large_number("FLOPS", 1, std::numeric_limits<Index>::max()));
   }
   if (name == "body-iteration") return body_iteration();
+  if constexpr (HAS_LOOPS) {
+    if (name == "derived-factor") return derived_factor(words.trial(words.routine({"potrf"}), 0));
+  }
   if constexpr (HAS_MPI) {
     if (name == "bare-messages") {
       const int hops = words.number("HOPS", 1);

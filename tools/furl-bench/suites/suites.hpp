@@ -39,6 +39,7 @@ void measure_hops(const Plan& plan);
 void measure_in_one_process(const Plan& plan, const std::string& routine);
 void measure_on_two_ranks(const Plan& plan, const std::string& routine);
 void measure_small_tiles(const Plan& plan);
+void measure_loops(const Plan& plan);
 void measure_mixed(const Plan& plan);
 void measure_hierarchy(const Plan& plan);
 
