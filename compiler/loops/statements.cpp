@@ -82,11 +82,12 @@ void check_aliases(const Statement& statement, NestModel& model) {
 /// the ranks, and leaves the travelling to the tile that they share.
 int home_of(const Statement& statement) {
   const auto merit = [&](const Use& use) {
-    std::vector<bool> merits{use.is_written};
-    for (auto name = statement.variables.rbegin(); name != statement.variables.rend(); ++name) {
-      merits.push_back(
-          std::ranges::any_of(use.indices, [&](const Expr& e) { return mentions(e, *name); }));
+    std::vector<bool> merits;
+    for (const std::string& name : statement.variables) {
+      const auto has_it = [&](const Expr& index) { return mentions(index, name); };
+      merits.insert(merits.begin(), std::ranges::any_of(use.indices, has_it));
     }
+    merits.insert(merits.begin(), use.is_written);
     return merits;
   };
   return static_cast<int>(std::ranges::max_element(statement.uses, {}, merit) -

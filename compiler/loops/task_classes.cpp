@@ -1,5 +1,7 @@
 #include "loops/task_classes.hpp"
 
+#include <algorithm>
+
 #include "analysis/expression.hpp"
 #include "loops/definitions.hpp"
 #include "loops/dependencies.hpp"
@@ -42,11 +44,11 @@ std::string body_of(const Statement& statement, const TaskClass& task_class) {
     code += (i == 0 ? "" : ", ") + text;
   }
   code += ");\n";
-  for (auto each = call.in_sight.rbegin(); each != call.in_sight.rend(); ++each) {
-    if (each->name.empty() || !places_of(only_code(code), each->name).empty()) {
-      code.insert(0, each->cpp + "\n");
+  std::for_each(call.in_sight.rbegin(), call.in_sight.rend(), [&](const Nest::Declaration& each) {
+    if (each.name.empty() || !places_of(only_code(code), each.name).empty()) {
+      code.insert(0, each.cpp + "\n");
     }
-  }
+  });
   return code;
 }
 

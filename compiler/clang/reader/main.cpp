@@ -114,8 +114,8 @@ void read_loops(const std::string& function, const std::string& name,
   limit_resources(120);
   const auto source = llvm::MemoryBuffer::getSTDIN();
   if (!source) return;
-  flags.insert(flags.begin(), {"-xc++", "-std=c++20", "-w", "-ferror-limit=5",
-                               "-resource-dir=" CLANG_RESOURCE_FOLDER});
+  flags.insert(flags.begin(), {"-xc++", "-std=c++20", "-w", "-ferror-limit=5", "-resource-dir",
+                               CLANG_RESOURCE_FOLDER});
   clang::tooling::runToolOnCodeWithArgs(std::make_unique<NestAction>(function),
                                         (*source)->getBuffer(), flags, name);
 }

@@ -96,7 +96,7 @@ class Generator {
   }
 
   Formula high_bound() {
-    const Formula end = shifted(size());
+    Formula end = shifted(size());
     if (!one_in(3)) return end;
     if (one_in(4)) return join(end, divide, constant(2));
     return extreme(end, less, variables_.empty() ? size() : join(variable(), add, constant(2)));
@@ -129,7 +129,7 @@ class Generator {
   }
 
   Formula condition() {
-    const Formula first = comparison();
+    Formula first = comparison();
     if (one_in(8)) return {node(Expr::Kind::logical_not, {first.expr}), "!" + first.cpp};
     if (!one_in(4)) return first;
     const Operator op = among({logical_and, logical_or});

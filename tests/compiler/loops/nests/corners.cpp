@@ -20,7 +20,7 @@ namespace {
 void stir(Tile x, Bits with) { *x = *x * prime + with; }
 
 // Each overload leaves a different mark.
-void mark(Tile x, int index) { stir(x, 4 * index); }
+void mark(Tile x, int index) { stir(x, 4L * index); }
 [[maybe_unused]] void mark(Tile x, long index) { stir(x, 4 * index + 1); }
 
 void spell(Tile END, const std::string& text) {
@@ -53,7 +53,7 @@ void corners(furl::Vector<Bits>& A, furl::Vector<Bits>& B, furl::Collection<Bits
   const double h = 0.1 / options.size;
   constexpr int turns = 3;
   spell(cube(1, 1, 3), "%}\nEND\n\"é\"");
-  for (std::size_t i = count; i > 0; --i) stir(A(i - 1), i * 0x9E3779B97F4A7C15);
+  for (std::size_t i = count; i > 0; --i) stir(A(furl::Index(i - 1)), i * 0x9E3779B97F4A7C15);
   for (int i = 0; i != A.nt; i = i + 1) {
     if (i == 1 || !(i < TWICE(blocks))) continue;
     using Small = unsigned;
