@@ -46,12 +46,13 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
 
 subdir('clang')
 subdir('infer')
+subdir('loops')
 subdir('proof')
 subdir('emit')
 subdir('driver')
 
 furlc = executable('furlc', driver_sources, emit_sources,
-  dependencies: [isl_dep, cpp_reader_dep, infer_dep, proof_dep, cxxopts_dep],
+  dependencies: [isl_dep, cpp_reader_dep, infer_dep, loops_dep, proof_dep, cxxopts_dep],
   # Its time goes into isl, and everything else in the build waits for it.
   override_options: ['optimization=0'],
   install: true,
@@ -84,3 +85,11 @@ if cuda_dep.found()
     depends: [furl_lib, jdf_compiler_changes],
   )
 endif
+
+# from_loops.process('F.cpp') derives F.jdf from the function F, and gives F.jdf.hpp and F.jdf.cpp.
+# It works where has_clang is true. `extra_args` may hold '--function', and '--' with C++ flags.
+from_loops = generator(find_program('derive-and-compile'),
+  depends: get_option('furlc') == '' ? furlc : jdf_compiler_changes,
+  output: ['@BASENAME@.jdf.hpp', '@BASENAME@.jdf.cpp'],
+  arguments: [jdf_compiler.full_path(), '@INPUT@', '@BUILD_DIR@/@BASENAME@.jdf', '@EXTRA_ARGS@'],
+)
