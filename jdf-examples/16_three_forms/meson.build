@@ -1,3 +1,3 @@
 examples += {'16_three_forms': executable('16_three_forms', 'main.cpp', jdf.process('written.jdf'),
-  jdf.process(from_loops.process('derived.cpp')),
+  from_loops.process('derived.cpp'),
   dependencies: example_dependencies, override_options: ['optimization=0'])}
