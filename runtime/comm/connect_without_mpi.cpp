@@ -14,7 +14,8 @@ std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator
   return std::make_unique<SingleRank>();
 }
 
-std::unique_ptr<Messenger> make_messenger(Pool& /*pool*/) {
+std::unique_ptr<Messenger> make_messenger(Pool& /*pool*/,
+                                          const std::function<void()>& /*while_waiting*/) {
   throw Error("this Furl was built without MPI");
 }
 

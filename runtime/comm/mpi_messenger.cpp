@@ -71,7 +71,8 @@ void abandon(Message& message) {
 
 class MpiMessenger final : public core::Messenger {
  public:
-  explicit MpiMessenger(core::Pool& pool) : pool_(pool) {
+  MpiMessenger(core::Pool& pool, std::function<void()> while_waiting)
+      : pool_(pool), while_waiting_(std::move(while_waiting)) {
     const std::lock_guard lock(mpi_lock());
     int level = 0;
     check(MPI_Query_thread(&level), "MPI_Query_thread");
@@ -93,7 +94,14 @@ class MpiMessenger final : public core::Messenger {
   }
 
   void receive(const detail::Envelope& envelope, detail::Handle data, Done done) override {
-    queue({envelope, false, std::move(data), std::move(done)});
+    Message message{envelope, false, std::move(data), std::move(done)};
+    try {
+      const std::lock_guard lock(mpi_lock());
+      start(message);
+    } catch (...) {
+      pool_.fail_with_current("a message failed");
+    }
+    queue(std::move(message));
   }
 
   [[nodiscard]] bool needs_polling() const override { return !thread_.joinable(); }
@@ -103,7 +111,9 @@ class MpiMessenger final : public core::Messenger {
     const bool has_new = !queued_.empty();
     moving_.splice(moving_.end(), queued_);
     lock.unlock();
-    return moving_.remove_if([&](Message& message) { return advance(message); }) > 0 || has_new;
+    const auto ended = moving_.remove_if([&](Message& message) { return advance(message); });
+    if (!moving_.empty()) while_waiting_();
+    return ended > 0 || has_new;
   }
 
  private:
@@ -145,6 +155,7 @@ class MpiMessenger final : public core::Messenger {
   }
 
   core::Pool& pool_;
+  std::function<void()> while_waiting_;
   std::list<Message> moving_;  ///< Belongs to the one thread that polls.
 
   // Guards what follows.
@@ -159,6 +170,7 @@ class MpiMessenger final : public core::Messenger {
 }  // namespace
 }  // namespace furl::comm
 
-std::unique_ptr<furl::core::Messenger> furl::core::make_messenger(Pool& pool) {
-  return std::make_unique<comm::MpiMessenger>(pool);
+std::unique_ptr<furl::core::Messenger> furl::core::make_messenger(
+    Pool& pool, const std::function<void()>& while_waiting) {
+  return std::make_unique<comm::MpiMessenger>(pool, while_waiting);
 }

@@ -7,6 +7,7 @@
 #include <furl/error.hpp>
 
 #include "core/blas_threads.hpp"
+#include "core/hash.hpp"
 #include "core/policy_queues.hpp"
 #include "core/pool.hpp"
 #include "core/worker.hpp"
@@ -223,7 +224,14 @@ void Engine::close_lane(Lane lane) {
   network_->close_lane(lane);
   const std::lock_guard lock(lock_);
   lanes_.erase(lane);
+  matrices_made_.erase(lane);
   lane_closed_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
+}
+
+std::size_t Engine::identify_matrix() {
+  const Lane lane = lane_of_this_thread(*network_);
+  const std::lock_guard lock(lock_);
+  return hash_of(lane, ++matrices_made_[lane]);
 }
 
 void Engine::wait_for_lanes() {

@@ -78,6 +78,8 @@ class Engine {
   /// The pool's first unit of activity is the feeder's. A lane has one such pool at a time.
   std::unique_ptr<Pool> start_fed(Context& context, detail::Graph graph, Feeder& feeder);
   void forget_feeder(Lane lane);
+  /// Ranks make the matrices of a lane in one order, so all get the same answer.
+  std::size_t identify_matrix();
   [[nodiscard]] bool checks_graphs() const { return checker_ != nullptr; }
   /// Forgets a pool that has ended, and adds up what it did.
   void retire(Pool& pool, const Statistics& statistics);
@@ -174,6 +176,7 @@ class Engine {
   Statistics statistics_;
   std::map<Lane, OpenLane> lanes_;  ///< All but the main one.
   std::map<Lane, Feeder*> feeders_;
+  std::map<Lane, Index> matrices_made_;
   std::condition_variable lane_closed_;
   std::condition_variable pool_ended_;
 

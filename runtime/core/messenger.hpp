@@ -20,6 +20,7 @@ class Messenger {
 
   /// `data` is contiguous and on the host.
   virtual void send(const detail::Envelope& envelope, detail::Handle data, Done done) = 0;
+  /// For the program's thread. It is posted before this returns.
   virtual void receive(const detail::Envelope& envelope, detail::Handle data, Done done) = 0;
 
   /// Whether messages move only when the program's thread calls progress(). That is so unless MPI
@@ -29,7 +30,7 @@ class Messenger {
   virtual bool progress() = 0;
 };
 
-/// Failures are those of `pool`.
-std::unique_ptr<Messenger> make_messenger(Pool& pool);
+/// Failures are those of `pool`. Each poll that leaves a message unfinished calls `while_waiting`.
+std::unique_ptr<Messenger> make_messenger(Pool& pool, const std::function<void()>& while_waiting);
 
 }  // namespace furl::core

@@ -10,6 +10,7 @@
 
 #include "core/engine.hpp"
 #include "core/failure.hpp"
+#include "core/hash.hpp"
 #include "data/allocation.hpp"
 #include "data/temporary.hpp"
 
@@ -124,6 +125,7 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
       nt(tiles_for(n, nb)),
       entry_bytes_(entry_bytes),
       rank_(context.rank()),
+      identity_(context.engine().identify_matrix()),
       is_on_gpu_(memory && memory->is_on_gpu) {
   const std::string what = fmt::format("a matrix of {} x {}", m, n);
   context.engine().meet("making " + describe());
@@ -192,6 +194,7 @@ TileStore::TileStore(const TileStore& whole, const Window& window)
       nt(tiles_for(cut_columns_ + n, nb)),
       entry_bytes_(whole.entry_bytes_),
       rank_(whole.rank_),
+      identity_(core::hash_of(whole.identity_, window.row, window.column)),
       is_split_(whole.is_split_),
       is_all_here_(whole.is_all_here_),
       is_on_gpu_(whole.is_on_gpu_),

@@ -55,7 +55,7 @@ Purpose purpose_of_broadcast(const Place& place, std::span<const int> ranks, Bro
           "{}{} along a {}", fmt::join(ranks.first(std::min(ranks.size(), most_named)), ", "),
           ranks.size() > most_named ? ", ..." : "", shapes.at(static_cast<std::size_t>(shape))));
   const std::string_view bytes(reinterpret_cast<const char*>(ranks.data()), ranks.size_bytes());
-  purpose.audience = std::hash<std::string_view>{}(bytes) + static_cast<std::size_t>(shape);
+  purpose.particulars = std::hash<std::string_view>{}(bytes) + static_cast<std::size_t>(shape);
   return purpose;
 }
 

@@ -1,5 +1,7 @@
 #include "insert/execution.hpp"
 
+#include <fmt/core.h>
+
 #include <thread>
 
 #include "core/engine.hpp"
@@ -16,6 +18,8 @@ using std::chrono::microseconds;
 // lines go to and fro. It lets the program get ahead. Tuned on furl-bench's `insertion`.
 constexpr microseconds too_soon{10};
 constexpr microseconds head_start{40};
+
+constexpr std::chrono::seconds long_wait{5};
 
 Partials& partials_of(const Node& node, int operand) {
   return static_cast<Partials&>(*node.operands[operand].cell);
@@ -57,9 +61,27 @@ void Execution::grow_if_crowded() {
   while (8 * unfinished() >= 5 * nodes_.capacity()) nodes_.grow();
 }
 
-bool Execution::wait_until_at_most(Index unfinished_nodes) {
-  return turn_.wait_until(
-      [this, due = nodes_.taken() - unfinished_nodes] { return done() >= due; });
+bool Execution::wait_for_room() {
+  warning_due_.store(Clock::now() + long_wait, std::memory_order_relaxed);
+  const bool has_room = turn_.wait_until(
+      [this, due = nodes_.taken() - window_ / 2] { return done() + excused() >= due; });
+  warning_due_.store(Clock::time_point::max(), std::memory_order_relaxed);
+  return has_room;
+}
+
+bool Execution::wait_for_all() {
+  return turn_.wait_until([this, due = nodes_.taken()] { return done() >= due; });
+}
+
+// It can be no error: the message's other end may merely be slow.
+void Execution::warn_if_long_full() {
+  if (Clock::now() < warning_due_.load(std::memory_order_relaxed)) return;
+  if (std::exchange(has_warned_, true)) return;
+  fmt::print(
+      stderr,
+      "furl: warning: the inserter's window has been full for {} s while a message is "
+      "unmatched. If that waits for a later call here, make it earlier or widen the window\n",
+      long_wait.count());
 }
 
 // A busy worker need come only if the task may overtake its own, or run elsewhere.

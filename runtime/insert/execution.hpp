@@ -28,7 +28,6 @@ class Execution {
   void open(core::Pool& pool);
 
   [[nodiscard]] core::Pool& pool() const { return *pool_; }
-  [[nodiscard]] Index window() const { return window_; }
   Transfers& transfers() { return transfers_; }
   Turn& turn() { return turn_; }
 
@@ -46,10 +45,16 @@ class Execution {
 
   /// Workers are asked only if it was full when they were last.
   bool is_window_full() {
-    return nodes_.taken() - done_seen_ >= window_ && unfinished() >= window_;
+    return nodes_.taken() - done_seen_ >= window_ && unfinished() - excused() >= window_;
   }
-  /// False if the pool has ended instead.
-  bool wait_until_at_most(Index unfinished_nodes);
+  // These are false if the pool has ended instead.
+  bool wait_for_room();
+  bool wait_for_all();
+
+  /// Nodes of the program's own messages take no room in the window. For any thread.
+  void excuse(Index nodes) { excused_.fetch_add(nodes, std::memory_order_relaxed); }
+  /// For whoever polls those messages.
+  void warn_if_long_full();
 
   // For any thread that holds some of the pool's activity.
   /// Takes that many from what the node misses, and has a worker start it if that was all.
@@ -71,6 +76,7 @@ class Execution {
   enum class Call { none, to_idle_workers, to_all_workers };
 
   [[nodiscard]] Index done() const;
+  [[nodiscard]] Index excused() const { return excused_.load(std::memory_order_relaxed); }
   Index unfinished();
   void grow_if_crowded();
 
@@ -97,8 +103,11 @@ class Execution {
   Call call_ = Call::none;
 
   alignas(detail::cache_line_bytes) std::atomic<Clock::time_point> fed_at_{};  // Only steers.
+  std::atomic<Clock::time_point> warning_due_{Clock::time_point::max()};       // Likewise.
+  std::atomic<Index> excused_{0};                                              // Likewise.
   std::atomic<Index> gates_done_{0};
   std::atomic<Index> errands_done_{0};
+  bool has_warned_ = false;  ///< Belongs to the thread that polls.
   std::mutex partials_lock_;
 };
 

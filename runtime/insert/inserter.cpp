@@ -6,7 +6,7 @@
 namespace furl {
 
 Inserter::Inserter(Context& context, Index window)
-    : sequence_(std::make_unique<furl::insert::Sequence>(context, window)) {}
+    : sequence_(std::make_shared<furl::insert::Sequence>(context, window)) {}
 
 Inserter::~Inserter() = default;
 
@@ -49,18 +49,19 @@ void Inserter::wait() { sequence_->wait(); }
 Request Inserter::start_message(const detail::Argument& tile, const detail::Envelope& envelope) {
   const insert::NodeRef ending = sequence_->start_message(tile, envelope);
   Request request;
-  request.sequence_ = sequence_.get();
+  request.sequence_ = sequence_;
   request.node_ = ending.node;
   request.serial_ = ending.serial;
   return request;
 }
 
 void Request::wait() const {
-  if (sequence_ != nullptr) sequence_->wait_for_message({node_, serial_});
+  if (const auto sequence = sequence_.lock()) sequence->wait_for_message({node_, serial_});
 }
 
 bool Request::is_done() const {
-  return sequence_ == nullptr || sequence_->has_ended({node_, serial_});
+  const auto sequence = sequence_.lock();
+  return !sequence || sequence->has_ended({node_, serial_});
 }
 
 }  // namespace furl

@@ -18,6 +18,7 @@ class Messages {
   NodeRef receive(Place& place, const detail::Envelope& envelope);
 
  private:
+  core::Messenger& messenger();
   NodeRef make_ending();
 
   Execution& execution_;

@@ -4,8 +4,6 @@
 
 #include <furl/error.hpp>
 
-#include "data/tile_ref.hpp"
-
 namespace furl::insert {
 namespace {
 
@@ -59,7 +57,7 @@ void for_each_part(Places& places, const Partition& partition, F visit) {
 }  // namespace
 
 detail::TileName Partition::name_of(Index i, Index j) const {
-  if (is_joined) throw Error("the parts of " + data::tile_text(whole->name) + " have been joined");
+  if (whole == nullptr) throw Error("these parts have been joined, or their inserter has gone");
   if (i < 0 || i >= rows || j < 0 || j >= columns) {
     throw Error(fmt::format("there is no part ({}, {}) among {} x {}", i, j, rows, columns));
   }
@@ -111,7 +109,7 @@ void join(Execution& execution, Places& places, const std::shared_ptr<Partition>
     for (const NodeRef& homecoming : homecomings) gate.follow(homecoming);
     whole.users.set_writer(gate.submit());
   }
-  partition->is_joined = true;
+  partition->whole = nullptr;
   whole.partition.reset();
 }
 

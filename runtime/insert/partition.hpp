@@ -9,12 +9,11 @@
 namespace furl::insert {
 
 struct Partition {
-  Place* whole;
-  Index rows;  ///< Of blocks, as is the next.
+  Place* whole;  ///< Null once they are joined, or the inserter has gone.
+  Index rows;    ///< Of blocks, as is the next.
   Index columns;
   /// Column by column, and only on the owner.
   std::vector<detail::Element> elements;
-  bool is_joined = false;
 
   /// Throws if there is no such block.
   [[nodiscard]] detail::TileName name_of(Index i, Index j) const;

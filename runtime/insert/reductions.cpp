@@ -14,7 +14,7 @@ namespace {
 using detail::Mode;
 
 // Leaves the result in the partials' own cell.
-void fold_together(Partials& partials, detail::Fold fold) {
+void fold_together(Partials& partials, detail::FoldTile fold) {
   for (detail::Handle& partial : partials.idle) {
     data::bring_to_host(*partial);
     data::drop_gpu_copies(*partial);
@@ -37,10 +37,13 @@ void Reductions::open(Place& place, const detail::Argument& argument, int runner
   if (runner != rank_ && !place.is_ours()) return;
   if (!place.reduction)
     place.reduction = std::make_shared<OpenReduction>(OpenReduction{argument.fold});
-  if (!place.reduction->shares.emplace(runner, shares_made_ + 1).second) return;
-  shares_.emplace(
-      ++shares_made_,
-      Share{&place, runner, runner == rank_ ? make_partials(place, argument) : nullptr});
+  const auto [share, is_new] = place.reduction->shares.emplace(runner, shares_made_ + 1);
+  if (is_new) {
+    shares_.emplace(
+        ++shares_made_,
+        Share{&place, runner, runner == rank_ ? make_partials(place, argument) : nullptr});
+  }
+  ++shares_.at(share->second).tasks;
 }
 
 std::shared_ptr<Partials> Reductions::make_partials(const Place& place,
@@ -73,7 +76,8 @@ NodeRef Reductions::merge(const Share& share) {
 
 void Reductions::close(const Share& share) {
   Place& place = *share.place;
-  const Purpose purpose = Purpose::of(Purpose::Why::contribution, place);
+  Purpose purpose = Purpose::of(Purpose::Why::contribution, place);
+  purpose.particulars = share.tasks;
   if (!place.is_ours())
     return transfers_.send(share.partials, merge(share), place.name.owner, purpose);
   const std::shared_ptr<Cell> sum = share.partials ? share.partials : std::make_shared<Cell>();

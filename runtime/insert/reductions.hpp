@@ -10,8 +10,10 @@
 namespace furl::insert {
 
 struct OpenReduction {
-  detail::Fold fold;
+  detail::FoldTile fold;
   std::map<int, Index> shares{};  ///< By rank, their keys in Reductions.
+
+  [[nodiscard]] bool is_all_of(int rank) const { return shares.size() == shares.count(rank); }
 };
 
 /// Each rank folds its own partial tiles, and sends the owner one.
@@ -36,6 +38,7 @@ class Reductions {
     Place* place;
     int rank;
     std::shared_ptr<Partials> partials{};  ///< Only on that rank.
+    Index tasks = 0;
   };
 
   std::shared_ptr<Partials> make_partials(const Place& place, const detail::Argument& argument);

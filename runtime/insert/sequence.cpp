@@ -60,6 +60,9 @@ Sequence::Sequence(Context& context, Index window)
 }
 
 Sequence::~Sequence() {
+  for (Place& place : places_) {
+    if (place.partition) place.partition->whole = nullptr;
+  }
   if (execution_.turn().has_ended()) return;
   if (std::uncaught_exceptions() > 0) pool_->give_up();
   core::wait_in_destructor("an inserter", [&] { wait(); });
@@ -86,9 +89,7 @@ void Sequence::step(F action) {
 template <typename F>
 void Sequence::step_with_room(F action) {
   step([&] {
-    if (execution_.is_window_full() && !execution_.wait_until_at_most(execution_.window() / 2)) {
-      end_and_throw();
-    }
+    if (execution_.is_window_full() && !execution_.wait_for_room()) end_and_throw();
     action();
   });
 }
@@ -250,7 +251,10 @@ void Sequence::broadcast(const TileName& tile, std::optional<std::span<const int
 
 void Sequence::forget(const TileName& tile) {
   step([&] {
-    if (Place* const place = places_.find(tile)) Copies::forget(*place);
+    Place* const place = places_.find(tile);
+    if (place == nullptr) return;
+    reductions_.close(*place);
+    Copies::forget(*place);
   });
 }
 
@@ -305,14 +309,21 @@ void Sequence::join(const std::shared_ptr<Partition>& partition) {
   });
 }
 
+// It waits for no room, since the window may be full of tasks that only its other end can free.
 NodeRef Sequence::start_message(const Argument& tile, const detail::Envelope& envelope) {
   NodeRef ending;
-  step_with_room([&] {
-    Place& place = settled_place_of(*tile.name);
+  step([&] {
+    Place& place = place_of(*tile.name);
     if (!place.is_ours()) {
       throw Error(fmt::format("only rank {} can send or receive {}", place.name.owner,
                               data::tile_text(place.name)));
     }
+    // The other ranks do not make this call, and would go on adding to their shares.
+    if (place.reduction && !place.reduction->is_all_of(rank_)) {
+      throw Error(fmt::format("other ranks are reducing into {}; call forget() on all ranks first",
+                              data::tile_text(place.name)));
+    }
+    reductions_.close(place);
     ending = tile.mode == Mode::read ? messages_.send(place, envelope)
                                      : messages_.receive(place, envelope);
   });
@@ -348,7 +359,7 @@ void Sequence::wait() {
     reductions_.close_all();
     for (Hold& hold : holds_) execution_.lift(*std::exchange(hold.gate, nullptr));
     for (Place& place : places_) Copies::forget(place);
-    if (!execution_.wait_until_at_most(0)) end_and_throw();
+    if (!execution_.wait_for_all()) end_and_throw();
     is_complete_.store(true, std::memory_order_release);
     pool_->drain_if_done();
     execution_.turn().end();

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include <furl/detail/tile_store.hpp>
+
 #include "core/engine.hpp"
+#include "core/hash.hpp"
 #include "data/tile_ref.hpp"
 
 namespace furl::insert {
@@ -26,13 +29,26 @@ std::string_view text_in(const detail::Datum& datum) {
           static_cast<std::size_t>(datum.extent.bytes())};
 }
 
+// A furl::Collection is not made by all ranks together, so they have no common name for one.
+std::size_t collection_of(const Place& place) {
+  if (place.is_part) {
+    const Place& whole = *static_cast<const Place*>(place.name.collection);
+    const auto [i, j, k] = whole.name.indices;
+    return core::hash_of(collection_of(whole), i, j, k);
+  }
+  const auto* const matrix = static_cast<const detail::TileStore*>(place.name.collection);
+  return place.is_sized ? matrix->identity() : 0;
+}
+
 }  // namespace
 
+Purpose Purpose::of(Why why, const Place& place, std::string_view task) {
+  return {why, place.name.indices, place.name.dimensions, std::string(task), collection_of(place)};
+}
+
 Index Purpose::hash() const {
-  const std::array words{static_cast<Index>(why), indices[0], indices[1], indices[2],
-                         static_cast<Index>(audience)};
-  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), sizeof(words));
-  return static_cast<Index>(std::hash<std::string_view>{}(bytes) >> 33) + 1;
+  const auto [i, j, k] = indices;
+  return static_cast<Index>(core::hash_of(why, collection, i, j, k, particulars) >> 33) + 1;
 }
 
 std::string Purpose::text() const {
@@ -45,7 +61,7 @@ std::string Purpose::text() const {
     case Why::result:
       return fmt::format("the result of '{}' for {}", task, tile);
     case Why::contribution:
-      return fmt::format("a contribution to {}", tile);
+      return fmt::format("the contribution of {} task(s) to {}", particulars, tile);
     case Why::broadcast:
       return fmt::format("a broadcast of {} to the ranks {}", tile, task);
     case Why::meeting:
@@ -129,7 +145,8 @@ void Transfers::arrive(const Index* key, detail::Handle data, core::Worker& work
   const bool is_right =
       expected.cell ? key[2] == expected.purpose.hash() : text_in(*data) == expected.purpose.text();
   if (!is_right) {
-    const std::string_view sent = key[2] == announcement_hash ? text_in(*data) : "something else";
+    const std::string_view sent =
+        key[2] == announcement_hash ? text_in(*data) : "another tile or purpose";
     return execution_.pool().fail(mismatch(fmt::format(
         "the ranks have inserted different tasks: rank {} expects {} where rank {} has {}", rank(),
         expected.purpose.text(), key[0], sent)));

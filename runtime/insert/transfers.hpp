@@ -22,11 +22,11 @@ struct Purpose {
   std::array<Index, 3> indices{};
   int dimensions = 0;
   std::string task{};
-  std::size_t audience = 0;  ///< A hash of a broadcast's ranks and shape.
+  std::size_t collection = 0;
+  /// A hash of a broadcast's ranks and shape, or the number of tasks in a contribution.
+  std::size_t particulars = 0;
 
-  static Purpose of(Why why, const Place& place, std::string_view task = {}) {
-    return {why, place.name.indices, place.name.dimensions, std::string(task)};
-  }
+  static Purpose of(Why why, const Place& place, std::string_view task = {});
 
   /// Leaves out the task: the owner may have skipped a reader that found its tile's copy there.
   [[nodiscard]] Index hash() const;

@@ -5,8 +5,8 @@
 
 namespace furl::insert {
 
-core::Messenger& Turn::messenger() {
-  if (!messenger_) messenger_ = core::make_messenger(*pool_);
+core::Messenger& Turn::messenger(const std::function<void()>& while_waiting) {
+  if (!messenger_) messenger_ = core::make_messenger(*pool_, while_waiting);
   is_polling_ = messenger_->needs_polling();
   return *messenger_;
 }

@@ -42,7 +42,8 @@ class Turn {
   void end();
   [[nodiscard]] bool has_ended() const { return has_ended_; }
 
-  core::Messenger& messenger();
+  /// The first call makes it.
+  core::Messenger& messenger(const std::function<void()>& while_waiting);
   /// Moves the program's own messages, if nobody else does. True if something happened.
   bool poll() { return is_polling_ && messenger_->progress(); }
 

@@ -72,3 +72,9 @@ endforeach
 test('cores under taskset', find_program('under-taskset'),
   args: [mpi_run.full_path(), runtime_tests],
   suite: 'mpi', is_parallel: false, timeout: 150)
+
+mpi_compiler = find_program('mpicxx', required: false)
+if mpi_compiler.found()
+  test('all headers compile together', find_program('all-headers'), args: mpi_compiler.full_path(),
+    suite: 'unit', timeout: 120)
+endif

@@ -104,7 +104,8 @@ class [[nodiscard]] Acquired {
   Tile<T> tile_;
 };
 
-/// The blocks of a partitioned tile, `mt` by `nt` of them. All belong to the tile's rank.
+/// The blocks of a partitioned tile, `mt` by `nt` of them. All belong to the tile's rank, and last
+/// until join() or the Inserter's end.
 template <typename T>
 class [[nodiscard]] Parts {
  public:
@@ -132,7 +133,7 @@ class Request {
  private:
   friend class Inserter;
 
-  insert::Sequence* sequence_ = nullptr;
+  std::weak_ptr<insert::Sequence> sequence_;
   insert::Node* node_ = nullptr;
   Index serial_ = 0;
 };
@@ -175,7 +176,8 @@ class Inserter {
     broadcast(tile.name, std::nullopt, shape);
   }
 
-  /// Frees the other ranks' copies of the tile, once the tasks so far are done with them.
+  /// Frees the other ranks' copies of the tile, once the tasks so far are done with them. Like any
+  /// other use, it ends a reduction into the tile.
   template <typename T>
   void forget(const TileRef<T>& tile) {
     forget(tile.name);
@@ -246,7 +248,7 @@ class Inserter {
                                                Index columns);
   void join(const std::shared_ptr<insert::Partition>& partition);
 
-  std::unique_ptr<insert::Sequence> sequence_;
+  std::shared_ptr<insert::Sequence> sequence_;
 };
 
 template <typename T>

@@ -206,3 +206,34 @@ TEST_CASE("FURL_CHECK sees a stale copy that neither rank would") {
   });
   CHECK_THAT(error, Contains("rank 1 expects the same copy of tile (0) again"));
 }
+
+TEST_CASE("ranks that take two matrices in different orders get an error, not each other's tiles") {
+  Context context;
+  if (context.ranks() == 1) return;
+  Longs one(context, 2);
+  Longs other(context, 2);
+  const std::string error = error_of(context, [&](Inserter& tasks, Longs& /*values*/) {
+    for (Longs* const x : context.rank() == 0 ? std::array{&one, &other} : std::array{&other, &one})
+      tasks.insert("add", add, read((*x)(0)), read_write((*x)(1)));
+  });
+  CHECK_THAT(error, Contains("the ranks have inserted different tasks"));
+}
+
+TEST_CASE("a rank that skips one of its contributions gets an error, not a smaller sum") {
+  Context context;
+  if (context.ranks() == 1) return;
+  const std::string error = error_of(context, [&](Inserter& tasks, Longs& values) {
+    for (int i = context.rank() == 1 ? 1 : 0; i < 3; ++i)
+      tasks.insert("add", add, read(values(1)), furl::reduce(values(0), 0, std::plus{}));
+  });
+  CHECK_THAT(error, Contains("expects the contribution of 3 task(s) to tile (0)"));
+}
+
+TEST_CASE("parts that outlive their inserter name no tile") {
+  Context context;
+  furl::Parts<long> parts;
+  CHECK(error_of(context, [&](Inserter& tasks, Longs& values) {
+          parts = tasks.partition(values(0), 2);
+        }) == "no error");
+  CHECK_THROWS_WITH(parts(0), Contains("their inserter has gone"));
+}

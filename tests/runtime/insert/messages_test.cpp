@@ -82,9 +82,60 @@ void talk_to_plain_mpi(Context& context, const Ring& ring) {
                     Contains("from rank 1 with tag 4 has 3 entries, and its tile 30000"));
 }
 
+// As in MPI, receives match in the order of the calls, and any number may come before the sends.
+void post_receives_first(Context& context, const Ring& ring) {
+  constexpr int count = 50;
+  furl::Vector<int> halo(context, count);
+  furl::Vector<int> edge(context, count);
+  edge.fill([](Index i) { return static_cast<int>(i); });
+  furl::Request sent;
+  {
+    furl::Inserter tasks(context, 12);
+    const std::array early{7, 8};
+    for (const int& value : early) MPI_Send(&value, 1, MPI_INT, ring.next(), 6, MPI_COMM_WORLD);
+    const furl::Request first =
+        furl::start_receive(tasks, halo(0), ring.previous(), 6, MPI_COMM_WORLD);
+    int second = 0;
+    MPI_Recv(&second, 1, MPI_INT, ring.previous(), 6, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    CHECK(second == 8);
+    first.wait();
+
+    for (int i = 0; i < count; ++i)
+      furl::start_receive(tasks, halo(i), ring.previous(), 7, MPI_COMM_WORLD);
+    tasks.insert(
+        "increment", [](Tile<int> x) { ++*x; }, read_write(edge(count - 1)));
+    for (int i = 0; i < count; ++i)
+      sent = furl::start_send(tasks, edge(i), ring.next(), 7, MPI_COMM_WORLD);
+  }
+  CHECK(sent.is_done());
+  sent.wait();
+  CHECK(halo.gather() == edge.gather());
+}
+
+void send_a_sum(Context& context, const Ring& ring, bool settles) {
+  furl::Vector<int> sum(context, 1);
+  furl::Inserter tasks(context);
+  for (int round = 1; round <= 2; ++round) {
+    for (int rank = 0; rank < ring.ranks; ++rank) {
+      tasks.insert(
+          {.rank = rank}, [](Tile<int> x) { ++*x; }, furl::reduce(sum(0), 0, std::plus{}));
+    }
+    if (settles) tasks.forget(sum(0));
+    if (ring.rank == 0) furl::start_send(tasks, sum(0), 1, 10 + round, MPI_COMM_WORLD);
+  }
+  tasks.wait();
+  for (int round = 1; ring.rank == 1 && round <= 2; ++round) {
+    int value = 0;
+    MPI_Recv(&value, 1, MPI_INT, 0, 10 + round, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    CHECK(value == round * ring.ranks);
+  }
+}
+
 // Its own messages and Furl's transfers, in a context of all ranks.
 void mix_with_transfers(const Ring& ring) {
   Context context;
+  send_a_sum(context, ring, true);
+  CHECK_THROWS_WITH(send_a_sum(context, ring, false), Contains("call forget() on all ranks first"));
   furl::Vector<int> values(context, length * ring.ranks, length);
   values.fill([](Index i) { return static_cast<int>(i / length); });
   furl::Inserter tasks(context);
@@ -108,6 +159,7 @@ void adopt_at(int level) {
   {
     Context own(furl::communicator(MPI_COMM_SELF), {.threads = 2});
     pass_round(own, ring);
+    post_receives_first(own, ring);
     talk_to_plain_mpi(own, ring);
   }
   mix_with_transfers(ring);

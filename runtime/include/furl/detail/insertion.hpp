@@ -19,13 +19,13 @@ namespace furl::detail {
 enum class Mode : std::uint8_t { read, write, read_write, reduce, reduce_in_order };
 
 /// Sets each entry of `into` to the operation's result for it and that of `from`.
-using Fold = void (*)(const Datum& from, Datum& into);
+using FoldTile = void (*)(const Datum& from, Datum& into);
 
 struct Argument {
   const TileName* name;
   Mode mode;
   // For a reduction.
-  Fold fold = nullptr;
+  FoldTile fold = nullptr;
   std::span<const std::byte> identity{};
 };
 

@@ -109,6 +109,8 @@ class TileStore {
 
   [[nodiscard]] Context& context() const { return *context_; }
   [[nodiscard]] const MatrixSpec& spec() const { return spec_; }
+  /// The same on all ranks, and most likely no other matrix's.
+  [[nodiscard]] std::size_t identity() const { return identity_; }
   [[nodiscard]] bool is_split() const { return is_split_; }
   [[nodiscard]] bool is_on_gpu() const { return is_on_gpu_; }
   [[nodiscard]] bool is_aligned() const { return cut_rows_ == 0 && cut_columns_ == 0; }
@@ -200,6 +202,7 @@ class TileStore {
 
   Index entry_bytes_;
   int rank_;
+  std::size_t identity_ = 0;
   bool is_split_ = false;
   bool is_all_here_ = false;
   bool is_on_gpu_ = false;
