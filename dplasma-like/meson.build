@@ -28,7 +28,7 @@ if cuda_dep.found()
   )
 endif
 
-la_sources = files('algorithms/arguments.cpp')
+la_sources = files('algorithms/arguments.cpp', 'c/solvers.cpp')
 subdir('kernels')
 subdir('tuning')
 la_graphs = []
@@ -60,3 +60,16 @@ furl_la_dep = declare_dependency(
 furl_la_private_dep = declare_dependency(
   include_directories: furl_la_private_include,
   dependencies: [furl_la_dep, fmt_dep])
+
+subdir('drop_in')
+drop_in_library = {
+  'gnu_symbol_visibility': 'inlineshidden', 'soversion': 0, 'install': true, 'install_rpath': '$ORIGIN'}
+subdir('lapack')
+furl_lapack_lib = shared_library('furl_lapack', lapack_sources,
+  dependencies: drop_in_dep, kwargs: drop_in_library)
+if mpi_dep.found()
+  subdir('scalapack')
+  # It links no ScaLAPACK: it finds the program's own when it is called.
+  furl_scalapack_lib = shared_library('furl_scalapack', scalapack_sources,
+    dependencies: [drop_in_dep, mpi_dep], kwargs: drop_in_library)
+endif

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <furl/context.hpp>
+#include <furl/detail/drop_in.hpp>
 #include <furl/device_memory.hpp>
 #include <furl/error.hpp>
 
@@ -69,6 +70,11 @@ void Context::fail_together(const std::function<void()>& action) {
   const std::optional<std::string> error = core::error_of(action);
   engine_->meet("checking for errors");
   engine_->share_error(error);
+}
+
+std::unique_ptr<Context> detail::make_lone_context(const Settings& settings) {
+  return std::make_unique<Context>(
+      std::make_unique<core::Engine>(std::make_unique<core::SingleRank>(), settings));
 }
 
 int cuda_device(const Context& context, int gpu) {

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <thread>
 
+#include <furl/detail/drop_in.hpp>
+
 #include "core/blas_threads.hpp"
 #include "core/engine.hpp"
 #include "core/steal_throttle.hpp"
@@ -182,3 +184,5 @@ void mark_as_thread_of(const Engine& engine) { engine_of_this_thread = &engine; 
 bool is_worker_thread_of(const Engine& engine) { return engine_of_this_thread == &engine; }
 
 }  // namespace furl::core
+
+bool furl::detail::is_furls_thread() { return core::engine_of_this_thread != nullptr; }

@@ -19,6 +19,7 @@ la_tests = executable('la_tests', la_test_sources,
 on_cores = {'FURL_GPUS': '0'}
 test('dense library', la_tests, env: on_cores, suite: 'unit', timeout: 120)
 subdir('tuning')
+subdir('drop_in')
 foreach policy : policies
   if policy != 'steal'
     test('dense library under ' + policy, la_tests, env: on_cores + {'FURL_SCHEDULER': policy},

@@ -1,5 +1,4 @@
 // The graph shapes on Furl.
-#include <fstream>
 #include <stdexcept>
 
 #include "chain.jdf.hpp"
@@ -49,14 +48,6 @@ double run_pattern(Context& context, const ShapeTrial& trial) {
 }  // namespace
 
 // Not by getrusage(), whose peak includes that of the program that started this one.
-double peak_memory_bytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (double kibibytes = 0; word == "VmHWM:" && status >> kibibytes) return 1024 * kibibytes;
-  }
-  throw std::runtime_error("/proc/self/status gives no peak memory");
-}
-
 Figures furl_shape(const ShapeTrial& trial) {
   const Index expected = tasks_in(trial.shape, trial.n) * trial.repeats;
   Context context({.threads = trial.threads, .gpus = 0});

@@ -63,6 +63,8 @@ std::vector<Suite> all_suites() {
       {"potrf-ranks", "Cholesky at N = 8000 on 2 ranks", on_ranks("potrf"), true},
       {"getrf-ranks", "The same for LU", on_ranks("getrf"), true},
       {"geqrf-ranks", "The same for QR", on_ranks("geqrf"), true},
+      {"drop-in", "A ScaLAPACK program at N = 8000 on 2 ranks, with and without Furl preloaded",
+       measure_drop_in, true},
       {"small-tiles", "Cholesky at N = 2000 with tiles of 48", measure_small_tiles},
       {"loops", "Cholesky derived from loops, beside the written graph", measure_loops},
       {"mixed", "gesv_mixed at N = 8000, beside gesv", measure_mixed},
@@ -152,6 +154,7 @@ void run_suites(const Options& options) {
     write_files(options, report);
   };
   const Plan plan{.self = shell_word(self),
+                  .drop_in = shell_word(drop_in_library()),
                   .mpirun = HAS_MPI ? options.get<std::string>("mpirun", "mpirun") : "",
                   .peers = roster.present,
                   .order = options.number("order"),

@@ -1,5 +1,6 @@
 #include "roster.hpp"
 
+#include <dlfcn.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -63,6 +64,12 @@ void leave_out(Roster& roster, const std::string& given) {
 
 }  // namespace
 
+std::filesystem::path drop_in_library() {
+  Dl_info library{};
+  dladdr(dlsym(RTLD_DEFAULT, "furl_create"), &library);
+  return fs::canonical(library.dli_fname).replace_filename("libfurl_scalapack.so.0");
+}
+
 Roster find_peers(const fs::path& self, const PeerOptions& options) {
   Roster roster;
   const auto add = [&](const char* name, const std::string& path, const char* otherwise) {
@@ -74,7 +81,7 @@ Roster find_peers(const fs::path& self, const PeerOptions& options) {
   };
   const char* const not_built = "not found when furl-bench was built";
   roster.present["OpenBLAS"] = self;
-  add("ScaLAPACK", HAS_SCALAPACK ? self : "", not_built);
+  add("ScaLAPACK", if_built(self.parent_path() / "furl-bench-scalapack"), not_built);
   add("OpenMP", if_built(self.parent_path() / "furl-bench-openmp"), not_built);
   add("StarPU", if_built(self.parent_path() / "furl-bench-starpu"), not_built);
   add("oneTBB", if_built(self.parent_path() / "furl-bench-tbb"), not_built);

@@ -26,4 +26,7 @@ struct Roster {
 /// `self` is this program. Throws a UsageError if an option names something that is not there.
 Roster find_peers(const std::filesystem::path& self, const PeerOptions& options);
 
+/// Where libfurl_scalapack is, if it was built: beside libfurl_la.
+std::filesystem::path drop_in_library();
+
 }  // namespace furl::bench

@@ -12,6 +12,7 @@ namespace furl::bench {
 
 struct Plan {
   std::string self;                          ///< This program, quoted for the shell.
+  std::string drop_in;                       ///< libfurl_scalapack, likewise.
   std::string mpirun;                        ///< Empty in a build without MPI.
   std::map<std::string, std::string> peers;  ///< As in Roster::present.
   std::optional<Index> order;                ///< In place of each suite's own.
@@ -40,6 +41,7 @@ void measure_discovery(const Plan& plan);
 /// potrf, getrf or geqrf.
 void measure_in_one_process(const Plan& plan, const std::string& routine);
 void measure_on_two_ranks(const Plan& plan, const std::string& routine);
+void measure_drop_in(const Plan& plan);
 void measure_small_tiles(const Plan& plan);
 void measure_loops(const Plan& plan);
 void measure_mixed(const Plan& plan);

@@ -1,0 +1,1 @@
+lapack_sources = files('routines.cpp', 'service.cpp')

@@ -1,0 +1,104 @@
+#include "lapack/service.hpp"
+
+#include <fmt/core.h>
+#include <pthread.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+#include <furl/detail/drop_in.hpp>
+
+namespace furl::lapack {
+namespace {
+
+using drop_in::Outcome;
+
+// About where Furl draws level with OpenBLAS on two cores: see docs/performance.md.
+constexpr Index usual_threshold = 512;
+
+// A program that has limited its LAPACK's threads wants no more from us.
+Settings settings_for_this_process() {
+  Settings settings = la::tuned();
+  if (std::getenv("FURL_THREADS") != nullptr) return settings;
+  for (const char* const name : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"}) {
+    const char* const given = std::getenv(name);
+    const long threads = given != nullptr ? std::strtol(given, nullptr, 10) : 0;
+    if (threads > 0) settings.threads = static_cast<int>(threads);
+  }
+  return settings;
+}
+
+class Shared {
+ public:
+  // It is never destroyed, since other threads may still call while the program exits.
+  static Shared& get() {
+    static Shared* const shared = make();
+    return *shared;
+  }
+
+  /// Held during a call, and during a fork, so that the child finds none half done.
+  std::mutex lock;
+
+  Context& context() {
+    if (!context_) {
+      Settings settings = settings_for_this_process();
+      if (is_forked_from_gpus_) settings.gpus = 0;  // CUDA does not survive a fork.
+      context_ = detail::make_lone_context(settings);
+    }
+    return *context_;
+  }
+
+ private:
+  static Shared* make() {
+    auto* const shared = new Shared;
+    pthread_atfork([] { get().lock.lock(); }, [] { get().lock.unlock(); },
+                   [] { get().start_afresh(); });
+    // Its end writes the trace and the models.
+    std::atexit([] {
+      if (get().lock.try_lock()) get().context_.reset();  // From then on, all calls are forwarded.
+    });
+    return shared;
+  }
+
+  // The child has none of the context's threads, so that cannot even be destroyed.
+  void start_afresh() {
+    is_forked_from_gpus_ |= context_ && context_->gpus() > 0;
+    static_cast<void>(context_.release());
+    drop_in::forget_counts();
+    lock.unlock();
+  }
+
+  std::unique_ptr<Context> context_;
+  bool is_forked_from_gpus_ = false;
+};
+
+}  // namespace
+
+std::optional<Outcome> turn_away(bool has_right_arguments, Index order) {
+  static const Index threshold = drop_in::threshold_from("FURL_LAPACK_THRESHOLD", usual_threshold);
+  if (detail::is_furls_thread()) return Outcome::ignored;
+  if (!has_right_arguments) return Outcome::wrong;
+  return order < threshold ? std::optional(Outcome::forwarded) : std::nullopt;
+}
+
+Outcome Service::run(const drop_in::Entry& entry,
+                     const std::function<void(Service&)>& work) noexcept {
+  const std::unique_lock lock(Shared::get().lock, std::try_to_lock);
+  if (!lock) return Outcome::forwarded;
+  std::optional<Service> service;
+  try {
+    work(service.emplace(Service(Shared::get().context())));
+    return Outcome::served;
+  } catch (const std::exception& error) {
+    if (service && service->has_begun_) {
+      fmt::print(stderr, "furl: error in {}: {}\n", entry.name, error.what());
+      std::fflush(nullptr);
+      std::_Exit(1);
+    }
+    drop_in::warn_of_fallback(entry.name, error.what());
+    return Outcome::forwarded;
+  }
+}
+
+}  // namespace furl::lapack
