@@ -29,8 +29,8 @@ void fields(Nest::Call& c, auto& visit) {
 }
 
 void fields(Nest& n, auto& visit) {
-  visit(n.name, n.parameters, n.natural_sizes, n.unsigned_sizes, n.calls, n.limits, n.prologue,
-        n.refusals, n.failure);
+  visit(n.name, n.parameters, n.natural_sizes, n.unsigned_sizes, n.boolean_sizes, n.calls, n.limits,
+        n.prologue, n.refusals, n.failure);
 }
 
 struct Encoder {

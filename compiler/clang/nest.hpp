@@ -80,6 +80,7 @@ struct Nest {
   std::vector<Parameter> parameters;
   std::vector<Expr> natural_sizes;  ///< Those that their type or meaning keeps from being negative.
   std::vector<Expr> unsigned_sizes;
+  std::vector<Expr> boolean_sizes;
   std::vector<Call> calls;
   std::vector<Limit> limits;
   std::string prologue;

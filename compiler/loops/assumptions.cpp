@@ -70,6 +70,7 @@ std::vector<Assumption> assumptions_of(const Nest& nest, const std::vector<State
   for (const Expr& size : nest.unsigned_sizes) {
     assume(binary(size, Operator::greater_equal, number(0)), all);
   }
+  for (const Expr& size : nest.boolean_sizes) assume(is_zero_or_one(size), all);
   for (int i = 0; i < std::ssize(nest.parameters); ++i) {
     for (std::size_t dimension = 0; dimension < nest.parameters[i].extents.size(); ++dimension) {
       attempt(model, statements[0].location,

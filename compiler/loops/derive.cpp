@@ -4,6 +4,7 @@
 #include "infer/infer_outputs.hpp"
 #include "loops/assumptions.hpp"
 #include "loops/dependencies.hpp"
+#include "loops/distinct_collections.hpp"
 #include "loops/priority.hpp"
 #include "loops/task_classes.hpp"
 #include "loops/write_jdf.hpp"
@@ -40,6 +41,7 @@ std::string derive(const Nest& nest, Outputs outputs) {
   Dataflow dataflow = find_dataflow(statements, model);
   program.classes = task_classes(nest, dataflow, model);
   add_inputs(nest, dataflow, model, program.classes);
+  require_distinct_collections(nest, statements, program);
   add_priorities(nest, dataflow, model, program);
   if (outputs == Outputs::inferred_if_possible && !dataflow.links.empty()) {
     if (std::string text = write_jdf(program, true); can_infer(text)) return text;

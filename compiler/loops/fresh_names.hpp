@@ -15,6 +15,16 @@ class FreshNames {
     for (const Nest::Parameter& parameter : nest.parameters) avoid(parameter.name);
   }
 
+  /// For a name that the whole graph sees.
+  FreshNames(const Nest& nest, const Program& program) : FreshNames(nest) {
+    avoid(program.prologue->text);
+    for (const Nest::Call& call : nest.calls) avoid(call);
+    for (const TaskClass& task_class : program.classes) {
+      avoid(task_class.name.text);
+      for (const Flow& flow : task_class.flows) avoid(flow.name.text);
+    }
+  }
+
   /// Avoids each word of `cpp`.
   void avoid(const std::string& cpp) { taken_ += only_code(cpp) + "\n"; }
 

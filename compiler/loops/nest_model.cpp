@@ -51,10 +51,18 @@ Names variables_of(const Nest::Levels& levels) {
   return variables;
 }
 
+Expr is_zero_or_one(const Expr& size) {
+  return binary(binary(size, Operator::greater_equal, number(0)), Operator::logical_and,
+                binary(size, Operator::less_equal, number(1)));
+}
+
 NestModel::NestModel(const Nest& nest) : context_(seconds_in_all), facts_(context_.universe()) {
   start_step();
   for (const Expr& size : nest.natural_sizes) {
     facts_ = facts_.intersect(sizes_where(binary(size, Operator::greater_equal, number(0))));
+  }
+  for (const Expr& size : nest.boolean_sizes) {
+    facts_ = facts_.intersect(sizes_where(is_zero_or_one(size)));
   }
 }
 

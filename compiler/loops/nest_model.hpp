@@ -14,6 +14,9 @@ using Names = std::vector<std::string>;
 
 Names variables_of(const Nest::Levels& levels);
 
+/// What is known of a `bool`.
+Expr is_zero_or_one(const Expr& size);
+
 /// The dimensions of a set are the loop variables, outermost first, and its parameters are sizes.
 /// Any function may throw TooIntricate or isl::exception. It must outlive every set.
 class NestModel {

@@ -101,13 +101,7 @@ void add_priorities(const Nest& nest, const Dataflow& dataflow, NestModel& model
   const std::vector<Expr> steps = last_steps(dataflow.statements, model);
   if (steps.empty()) return;
 
-  FreshNames names(nest);
-  names.avoid(nest.prologue);
-  for (const Nest::Call& call : nest.calls) names.avoid(call);
-  for (const TaskClass& task_class : program.classes) {
-    names.avoid(task_class.name.text);
-    for (const Flow& flow : task_class.flows) names.avoid(flow.name.text);
-  }
+  FreshNames names(nest, program);
   const std::string urgency = names.take("urgency");
   program.prologue->text += fmt::format(urgency_function, urgency);
   Global& ahead = program.globals.emplace_back();

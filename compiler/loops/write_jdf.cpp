@@ -55,16 +55,19 @@ std::size_t longest_name(const std::vector<Item>& items) {
 }
 
 std::string globals_text(const std::vector<Global>& globals) {
+  std::vector<Global> arguments = globals;
+  std::erase_if(arguments, [](const Global& global) { return global.initial.has_value(); });
   std::string text;
   for (const Global& global : globals) {
     Expr type = node(Expr::Kind::string, {});
     type.text = global.type;
     if (global.initial) {
-      text += fmt::format("{} = {} [hidden]\n", global.name.text, formula_text(*global.initial));
+      text += fmt::format("{} = {} [{}hidden]\n", global.name.text, formula_text(*global.initial),
+                          global.type.empty() ? "" : "type = " + global.type + " ");
     } else if (global.type == "furl::Index") {
       text += global.name.text + "\n";
     } else {
-      text += fmt::format("{:{}} [type = {}]\n", global.name.text, longest_name(globals),
+      text += fmt::format("{:{}} [type = {}]\n", global.name.text, longest_name(arguments),
                           formula_text(type));
     }
   }

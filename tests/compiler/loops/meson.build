@@ -18,7 +18,7 @@ test('from-loops commands', find_program('commands'), args: furlc, depends: furl
 test('from-loops refusals', find_program('refusals'), args: furlc, suite: 'unit', timeout: 300)
 
 nests = files('nests/cholesky.cpp', 'nests/corners.cpp', 'nests/gemm.cpp', 'nests/jacobi.cpp',
-  'nests/lu.cpp', 'nests/qr.cpp', 'nests/wavefront.cpp')
+  'nests/lu.cpp', 'nests/qr.cpp', 'nests/surroundings.cpp', 'nests/wavefront.cpp')
 loops_results_test = executable('loops_results_test',
   'results_test.cpp', 'nests/kernels.cpp', nests, from_loops.process(nests),
   include_directories: 'nests', dependencies: [furl_dep, test_dep], override_options: quick_build)

@@ -9,6 +9,7 @@
 #include "jacobi.jdf.hpp"
 #include "lu.jdf.hpp"
 #include "qr.jdf.hpp"
+#include "surroundings.jdf.hpp"
 #include "wavefront.jdf.hpp"
 
 using Matrix = furl::TiledMatrix<double>;
@@ -19,6 +20,11 @@ void qr(Matrix& a, Matrix& t);
 void gemm(double alpha, const Matrix& a, const Matrix& b, double beta, Matrix& c);
 void jacobi(furl::Vector<double>& u, furl::Vector<double>& v, int steps);
 void wavefront(Matrix& a);
+
+namespace app {
+void surroundings(const furl::Vector<double>& x, furl::Vector<double>& y, const double& alpha,
+                  const std::complex<double>& z, const bool& up);
+}
 
 namespace furl::test {
 namespace {
@@ -83,6 +89,36 @@ TEST_CASE("a derived graph fails where its loops would name a missing tile") {
   CHECK_THROWS_AS(context().run(gemm_graph(1, flat.spread, full.spread, 1, c.spread)), Error);
   Filled t(3, 3);
   CHECK_THROWS_AS(context().run(qr_graph(c.spread, t.spread)), Error);
+}
+
+TEST_CASE("one collection can be two arguments only if neither is written") {
+  Filled a(9, 9);
+  Filled c(9, 9);
+  CHECK_THROWS_MATCHES(
+      gemm_graph(1, a.spread, c.spread, 1, c.spread), Error,
+      Catch::Message("gemm_graph: B and C must be different collections, since one is written"));
+  CHECK_THROWS_WITH(gemm_graph(1, c.spread, a.spread, 1, c.spread), Catch::Contains("A and C"));
+  CHECK_THROWS_WITH(qr_graph(a.spread, a.spread), Catch::Contains("A and T"));
+  run_both([&] { gemm(0.3, a.sequential, a.sequential, 0.7, c.sequential); },
+           gemm_graph(0.3, a.spread, a.spread, 0.7, c.spread));
+  CHECK(c.agree());
+}
+
+TEST_CASE("a graph keeps what its loops need of their file, and copies constant scalars") {
+  const bool is_up = GENERATE(false, true);
+  auto x = vectors<double>(12, tile);
+  auto y = vectors<double>(12, tile);
+  x.fill([](Index i) { return dominant(i, 1); });
+  y.fill([](Index i) { return dominant(i, 2); });
+  double alpha = 2;
+  std::complex<double> z(0, 3);
+  bool up = is_up;
+  const app::surroundings_graph graph(x.spread, y.spread, alpha, z, up);
+  alpha = 0;
+  z = 0;
+  up = !up;
+  run_both([&] { app::surroundings(x.sequential, y.sequential, 2, {0, 3}, is_up); }, graph);
+  CHECK(y.agree());
 }
 
 TEST_CASE("derived Jacobi") {

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 
+#include "clang/reader/loops/late_names.hpp"
 #include "clang/reader/loops/prologue.hpp"
 #include "clang/reader/loops/statements.hpp"
 
@@ -39,11 +40,22 @@ class NestReader : public clang::ASTConsumer {
     if (!nest.failure.empty()) answer(nest);
     nest.name = found_name_;
     LoopWalker(*found_[0], nest).run();
-    nest.prologue = PrologueWriter(*found_[0]).write();
+    if (nest.refusals.empty()) add_prologue(*found_[0], nest);
     answer(nest);
   }
 
  private:
+  static void add_prologue(const clang::FunctionDecl& loops, Nest& nest) {
+    try {
+      const UsedWords words = words_of(nest);
+      PrologueWriter prologue(loops, words.all);
+      nest.prologue = prologue.write();
+      LateNames(loops, words.unqualified, prologue).check();
+    } catch (const Refused& refused) {
+      nest.refusals.push_back({LoopScope(loops, nest).locate(refused.where), refused.reason});
+    }
+  }
+
   void search(const clang::DeclContext& context, const std::string& prefix) {
     for (const clang::Decl* const declaration : context.decls()) {
       if (!is_in_main_file(*declaration)) continue;

@@ -65,14 +65,6 @@ class CallReader {
     if (callee->getCanonicalDecl() == scope_.function.getCanonicalDecl()) {
       refuse(call, "the function cannot call itself");
     }
-    const clang::SourceManager& sources = scope_.context.getSourceManager();
-    for (const clang::NamedDecl* const other :
-         callee->getDeclContext()->getRedeclContext()->lookup(callee->getDeclName())) {
-      if (sources.isBeforeInTranslationUnit(scope_.function.getEndLoc(),
-                                            other->getCanonicalDecl()->getLocation())) {
-        refuse(*other, "the graph would see this overload, which the loops do not; move it up");
-      }
-    }
     return *callee;
   }
 

@@ -118,6 +118,7 @@ class LoopFormulas {
     name.members = members;
     const bool is_unsigned = expr.getType()->isUnsignedIntegerType() &&
                              !expr.getType()->isEnumeralType() && !expr.getType()->isBooleanType();
+    if (expr.getType()->isBooleanType()) scope_.nest.boolean_sizes.push_back(name);
     if (is_unsigned) scope_.nest.unsigned_sizes.push_back(name);
     if (is_unsigned || as_collection(root->getType())) scope_.nest.natural_sizes.push_back(name);
     return name;

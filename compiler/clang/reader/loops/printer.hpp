@@ -19,6 +19,7 @@ class LoopPrinter : clang::PrinterHelper {
     std::string text;
     llvm::raw_string_ostream out(text);
     expr.printPretty(out, this, policy_, 0, "\n", &scope_.context);
+    check_decltypes(text, expr.getSourceRange());
     return text;
   }
 
@@ -26,6 +27,7 @@ class LoopPrinter : clang::PrinterHelper {
     const clang::VarDecl& declaration = *variable.declaration;
     std::string text = variable.name;
     declaration.getType().getAsStringInternal(text, policy_);
+    check_decltypes(text, declaration.getSourceRange());
     if (declaration.isConstexpr()) text.insert(0, "constexpr ");
     const std::string value = expression(*declaration.getInit());
     if (declaration.getInitStyle() == clang::VarDecl::CInit) return text + " = " + value + ";";
@@ -36,6 +38,7 @@ class LoopPrinter : clang::PrinterHelper {
     std::string text;
     llvm::raw_string_ostream out(text);
     declaration.print(out, policy_);
+    check_decltypes(text, declaration.getSourceRange());
     return text + ";";
   }
 
@@ -55,6 +58,26 @@ class LoopPrinter : clang::PrinterHelper {
   }
 
  private:
+  // Clang prints types without asking handledStmt(), so a variable there keeps its name and gets
+  // no cast.
+  void check_decltypes(const std::string& text, clang::SourceRange where) const {
+    const std::string code = only_code(text);
+    for (const std::size_t start : places_of(code, "decltype")) {
+      std::size_t end = code.find('(', start);
+      for (int depth = 1; depth > 0 && ++end < code.size();) {
+        depth += code[end] == '(' ? 1 : code[end] == ')' ? -1 : 0;
+      }
+      UsedWords words;
+      words.add(code.substr(start, end - start));
+      for (const Variable& variable : scope_.variables) {
+        const std::string name = variable.declaration->getNameAsString();
+        const bool is_same = variable.kind != Variable::Kind::loop && variable.name == name;
+        if (is_same || !words.unqualified.contains(name)) continue;
+        throw Refused{where, "a body cannot ask for the type of '" + name + "'; write it out"};
+      }
+    }
+  }
+
   bool handledStmt(clang::Stmt* node, llvm::raw_ostream& out) override {
     if (llvm::isa<clang::FloatingLiteral>(node)) return print_as_spelt(*node, out);
     const Variable* const variable = scope_.variable_of(*node);
@@ -63,7 +86,7 @@ class LoopPrinter : clang::PrinterHelper {
     const clang::QualType type = variable->declaration->getType().getUnqualifiedType();
     if (variable->kind == Variable::Kind::loop &&
         !scope_.context.hasSameType(type, scope_.context.LongTy)) {
-      out << "static_cast<" << type.getAsString(policy_) << ">(" << variable->name << ")";
+      out << "static_cast<" << outside_type(type) << ">(" << variable->name << ")";
     } else {
       out << variable->name;
     }

@@ -10,22 +10,37 @@ namespace furl::compiler::reader {
 
 class PrologueWriter {
  public:
-  explicit PrologueWriter(const clang::FunctionDecl& loops)
-      : loops_(loops), sources_(loops.getASTContext().getSourceManager()) {
+  /// `words` are those of the bodies.
+  PrologueWriter(const clang::FunctionDecl& loops, const std::set<std::string>& words)
+      : loops_(loops),
+        sources_(loops.getASTContext().getSourceManager()),
+        words_(words),
+        mentioned_(words) {
     read_tokens();
   }
 
+  /// Throws Refused.
   std::string write() {
     divide(*loops_.getASTContext().getTranslationUnitDecl(), 0, {});
-    mention(place_of(loops_.getBody()->getBeginLoc()), place_of(loops_.getEndLoc()));
+    for (const Piece& piece : pieces_) claim_directives(piece);
     keep_directives();
     while (keep_mentioned()) continue;
     drop_late_directives();
+    check_late_macros();
     std::string text;
     for (const Token& token : tokens_) {
       if (token.is_kept) append(text, token);
     }
     return text + "\n";
+  }
+
+  /// Whether write() kept the #include line that brings `declaration`.
+  [[nodiscard]] bool includes(const clang::Decl& declaration) const {
+    clang::SourceLocation at = sources_.getExpansionLoc(declaration.getLocation());
+    while (at.isValid() && !sources_.isWrittenInMainFile(at)) {
+      at = sources_.getExpansionLoc(sources_.getIncludeLoc(sources_.getFileID(at)));
+    }
+    return at.isValid() && tokens_[place_of(at)].is_kept;
   }
 
  private:
@@ -34,6 +49,8 @@ class PrologueWriter {
     std::string blank;  ///< What comes before it, without comments.
     std::string text;
     std::string directive;  ///< The kind of directive that it is part of, or nothing.
+    bool starts_directive = false;
+    bool is_claimed = false;  ///< Part of a directive that stays or goes with the code around it.
     bool is_kept = false;
   };
 
@@ -57,6 +74,7 @@ class PrologueWriter {
       if (token.isAtStartOfLine()) directive = token.is(clang::tok::hash) ? "#" : "";
       tokens_.push_back({offset, blank_for(text.slice(end, offset), token, !directive.empty()),
                          text.substr(offset, token.getLength()).str(), directive});
+      tokens_.back().starts_directive = token.isAtStartOfLine() && token.is(clang::tok::hash);
       if (directive == "#" && token.isNot(clang::tok::hash)) {
         directive += tokens_.back().text;
         for (Token& part : std::span(tokens_).last(2)) part.directive = directive;
@@ -112,6 +130,32 @@ class PrologueWriter {
     }
   }
 
+  // A #pragma or #include within a declaration is part of it, and some pragmas are about the next.
+  void claim_directives(const Piece& piece) {
+    const std::size_t first = place_of(piece.declarations.front()->getBeginLoc());
+    bool claims = false;
+    for (std::size_t i = piece.begin; i < piece.end; ++i) {
+      if (tokens_[i].starts_directive) {
+        const bool is_about_next = reads(i, "#pragma omp declare simd") ||
+                                   reads(i, "#pragma omp declare variant") ||
+                                   reads(i, "#pragma acc routine");
+        const bool is_about_macro = reads(i, "#pragma push_macro") || reads(i, "#pragma pop_macro");
+        claims = is_about_next || (i > first && !is_about_macro &&
+                                   contains({"#pragma", "#include"}, tokens_[i].directive));
+      }
+      tokens_[i].is_claimed = claims && !tokens_[i].directive.empty();
+    }
+  }
+
+  /// Whether the directive at `place` begins with these words.
+  [[nodiscard]] bool reads(std::size_t place, std::string_view words) const {
+    std::string text = "#";
+    while (++place < tokens_.size() && text.size() < words.size()) {
+      text += (text == "#" ? "" : " ") + tokens_[place].text;
+    }
+    return text == words;
+  }
+
   static bool is_linked(const clang::Decl& declaration) {
     clang::ASTContext& context = declaration.getASTContext();
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
@@ -124,10 +168,26 @@ class PrologueWriter {
            context.GetGVALinkageForVariable(variable) == clang::GVA_StrongExternal;
   }
 
+  static bool needs_definition(const clang::Decl& linked) {
+    if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&linked)) {
+      const clang::VarDecl* initialised = nullptr;
+      return variable->getAnyInitializer(initialised) != nullptr && initialised == variable &&
+             variable->isUsableInConstantExpressions(linked.getASTContext());
+    }
+    return linked.getAsFunction()->getDeclaredReturnType()->getContainedAutoType() != nullptr;
+  }
+
   [[nodiscard]] bool is_wanted(const clang::Decl* declaration) const {
     if (declaration->getCanonicalDecl() == loops_.getCanonicalDecl()) return false;
     const clang::FunctionDecl* const function = declaration->getAsFunction();
-    if (is_linked(*declaration) && (function == nullptr || function->isOutOfLine())) return false;
+    if (is_linked(*declaration)) {
+      // A header may declare it, but for some uses that is not enough.
+      if (needs_definition(*declaration)) {
+        return declaration->isReferenced() &&
+               mentioned_.contains(llvm::cast<clang::NamedDecl>(declaration)->getNameAsString());
+      }
+      if (declaration->isOutOfLine()) return false;
+    }
     if (function == nullptr && !llvm::isa<clang::VarDecl>(declaration)) return true;
     const auto* named = llvm::cast<clang::NamedDecl>(declaration);
     if (named->getIdentifier() == nullptr || named->isCXXClassMember()) return true;
@@ -150,7 +210,7 @@ class PrologueWriter {
 
   void keep_directives() {
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
-      tokens_[i].is_kept = !tokens_[i].directive.empty();
+      tokens_[i].is_kept = !is_code(i);
       if (tokens_[i].directive == "#define") mention(i, i + 1);
       if (tokens_[i].directive == "#pragma" && tokens_[i].text == "once") {
         for (Token& part : std::span(tokens_).subspan(i - 2, 3)) part.is_kept = false;
@@ -164,14 +224,9 @@ class PrologueWriter {
       return std::ranges::any_of(piece.declarations, [&](auto* each) { return is_wanted(each); });
     });
     if (wanted == pieces_.end()) return false;
-    const clang::Decl& declaration = *wanted->declarations.back();
-    std::size_t end = wanted->end;
-    if (is_linked(declaration) && declaration.getBody() != nullptr &&
-        declaration.getBody()->getBeginLoc().isFileID()) {
-      end = place_of(declaration.getBody()->getBeginLoc()) + 1;
-      tokens_[end - 1].blank = "";
-      tokens_[end - 1].text = ";";
-    }
+    const bool has_linked =
+        std::ranges::any_of(wanted->declarations, [](auto* each) { return is_linked(*each); });
+    const std::size_t end = has_linked ? leave_declarations(*wanted) : wanted->end;
     for (std::size_t i = wanted->begin; i < end; ++i) keep_code(i);
     for (const std::size_t i : wanted->enclosure) keep_code(i);
     mention(wanted->begin, end);
@@ -180,13 +235,91 @@ class PrologueWriter {
     return true;
   }
 
-  void keep_code(std::size_t place) { tokens_[place].is_kept |= tokens_[place].directive.empty(); }
+  /// Rewrites the start of a piece so that it defines nothing for the linker. Returns its new end.
+  std::size_t leave_declarations(const Piece& piece) {
+    for (const clang::Decl* const each : piece.declarations) {
+      if (!is_linked(*each) || !needs_definition(*each)) continue;
+      throw Refused{each->getLocation(),
+                    llvm::isa<clang::VarDecl>(each)
+                        ? "the graph would only see this constant declared, without its value; "
+                          "make it 'inline constexpr' or 'static'"
+                        : "the graph would only see this function declared, without its return "
+                          "type; write the type out, or make it 'inline' or 'static'"};
+    }
+    const clang::Decl& first = *piece.declarations.front();
+    const clang::Stmt* const body = first.getBody();
+    if (piece.declarations.size() == 1 && body != nullptr && body->getBeginLoc().isFileID()) {
+      return end_with(place_of(body->getBeginLoc()), ";");
+    }
+    // As in `struct Totals { ... } totals;`.
+    const std::size_t start = place_of(piece.declarations.back()->getBeginLoc());
+    const bool has_type = llvm::isa<clang::TagDecl>(first) && first.getEndLoc().isFileID() &&
+                          place_of(first.getBeginLoc()) == start;
+    std::string text = has_type ? ";" : "";
+    for (const clang::Decl* const each : std::span(piece.declarations).subspan(has_type ? 1 : 0)) {
+      const auto* variable = llvm::dyn_cast<clang::VarDecl>(each);
+      if (variable == nullptr || !is_linked(*variable)) {
+        throw Refused{each->getLocation(),
+                      "the graph needs a declaration from here without its definition; write "
+                      "each on its own and without a macro, or make it 'inline' or 'static'"};
+      }
+      text += (text.empty() ? "" : "\n") + extern_declaration(*variable);
+    }
+    UsedWords words;
+    words.add(text);
+    mentioned_.merge(words.all);
+    if (has_type) return end_with(place_of(first.getEndLoc()) + 1, text);
+    // Specifiers and attributes may come before the place at which Clang has it begin.
+    std::size_t place = start;
+    while (place > piece.begin && tokens_[place - 1].directive.empty() &&
+           !contains({";", "}"}, tokens_[place - 1].text)) {
+      --place;
+    }
+    tokens_[place].text = text;
+    return place + 1;
+  }
+
+  std::size_t end_with(std::size_t place, const std::string& text) {
+    if (tokens_[place - 1].directive.empty()) tokens_[place].blank = "";
+    tokens_[place].text = text;
+    return place + 1;
+  }
+
+  static std::string extern_declaration(const clang::VarDecl& variable) {
+    clang::PrintingPolicy policy = variable.getASTContext().getPrintingPolicy();
+    policy.SuppressUnwrittenScope = true;
+    std::string text = variable.getNameAsString();
+    variable.getType().getAsStringInternal(text, policy);
+    if (variable.getTLSKind() != clang::VarDecl::TLS_None) {
+      text.insert(0, variable.getTSCSpec() == clang::TSCS___thread ? "__thread " : "thread_local ");
+    }
+    return (variable.isExternC() ? "extern \"C\" " : "extern ") + text + ";";
+  }
+
+  [[nodiscard]] bool is_code(std::size_t place) const {
+    return tokens_[place].directive.empty() || tokens_[place].is_claimed;
+  }
+
+  void keep_code(std::size_t place) { tokens_[place].is_kept |= is_code(place); }
 
   // They would reach the bodies, and did not reach the loops.
   void drop_late_directives() {
     const std::size_t end = std::max(last_needed_, place_of(loops_.getEndLoc(), true));
     for (Token& token : std::span(tokens_).subspan(end)) {
       if (contains({"#define", "#undef", "#include"}, token.directive)) token.is_kept = false;
+    }
+  }
+
+  // One that stays, for the sake of what follows it, must not rewrite the bodies.
+  void check_late_macros() const {
+    for (std::size_t i = place_of(loops_.getBody()->getBeginLoc()); i + 2 < tokens_.size(); ++i) {
+      const Token& name = tokens_[i + 2];
+      if (tokens_[i].starts_directive && tokens_[i].is_kept && name.directive == "#define" &&
+          words_.contains(name.text)) {
+        throw Refused{sources_.getComposedLoc(sources_.getMainFileID(), name.offset),
+                      "the graph would see this macro in all its bodies, and the loops do not; "
+                      "rename it"};
+      }
     }
   }
 
@@ -208,6 +341,7 @@ class PrologueWriter {
 
   const clang::FunctionDecl& loops_;
   const clang::SourceManager& sources_;
+  std::set<std::string> words_;
   std::vector<Token> tokens_;
   std::vector<Piece> pieces_;  // Those that have not been kept.
   std::set<std::string> mentioned_;

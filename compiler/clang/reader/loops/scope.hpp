@@ -10,6 +10,7 @@
 #include <set>
 
 #include "clang/nest.hpp"
+#include "clang/reader/loops/words.hpp"
 #include "syntax/spelling.hpp"
 
 namespace furl::compiler::reader {
@@ -83,7 +84,7 @@ class LoopScope {
   }
 
   Variable& declare(const clang::VarDecl& declaration, Variable::Kind kind) {
-    variables.push_back({&declaration, kind, name_for(declaration), levels.empty()});
+    variables.push_back({&declaration, kind, name_for(declaration, kind), levels.empty()});
     return variables.back();
   }
 
@@ -114,9 +115,14 @@ class LoopScope {
   }
 
   // A body sees all its variables at once, so none may hide a name that another's value uses.
-  [[nodiscard]] std::string name_for(const clang::VarDecl& declaration) const {
+  [[nodiscard]] std::string name_for(const clang::VarDecl& declaration, Variable::Kind kind) const {
+    // A loop variable is in sight even of the declarations that came before its loop.
+    UsedWords earlier;
+    for (const Nest::Declaration& each : declarations) {
+      earlier.add(kind == Variable::Kind::loop ? each.name + " " + each.cpp : each.name);
+    }
     const auto is_taken = [&](const std::string& name) {
-      return outer_names_.contains(name) ||
+      return outer_names_.contains(name) || earlier.unqualified.contains(name) ||
              std::ranges::count(variables, name, &Variable::name) > 0;
     };
     std::string name = declaration.getNameAsString();

@@ -1,7 +1,10 @@
 // Walks the statements of a function of loops.
 #pragma once
 
+#include <span>
+
 #include "clang/reader/loops/calls.hpp"
+#include "clang/reader/loops/parameters.hpp"
 
 namespace furl::compiler::reader {
 
@@ -54,8 +57,14 @@ class LoopWalker {
     if (type->isRValueReferenceType() || (as_collection(type) && !type->isReferenceType())) {
       record({parameter.getSourceRange(), "a graph cannot keep this; pass it by '&' or 'const&'"});
     }
+    if (const clang::TagDecl* const part = private_part(type, true)) {
+      record({parameter.getSourceRange(),
+              "the graph's header needs '" +
+                  printer_.outside_type(scope_.context.getTagDeclType(part)) +
+                  "', which only this file defines; move it to a header"});
+    }
     Nest::Parameter found{scope_.declare(parameter, Variable::Kind::parameter).name,
-                          printer_.outside_type(type.getUnqualifiedType())};
+                          printer_.outside_type(held_type(type))};
     if (furl_class(type, {"TiledMatrix"})) found.extents = {".mt", ".nt"};
     if (furl_class(type, {"Vector"})) found.extents = {".nt"};
     scope_.nest.parameters.push_back(found);
@@ -67,6 +76,7 @@ class LoopWalker {
     if (const auto* braces = llvm::dyn_cast<clang::CompoundStmt>(&body)) {
       statements.assign(braces->body_begin(), braces->body_end());
     }
+    const std::size_t outer = scope_.declarations.size();
     scoped([&] {
       for (const clang::Stmt* const each : statements) {
         if (is_exit(*each, exit)) return;
@@ -74,7 +84,9 @@ class LoopWalker {
         if (branch != nullptr && !branch->getElse() && is_exit(*branch->getThen(), exit)) {
           scope_.levels.push_back({is_zero(condition_of(*branch))});
         } else if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(each)) {
-          for (const clang::Decl* const declaration : declarations->decls()) declare(*declaration);
+          for (const clang::Decl* const declaration : declarations->decls()) {
+            declare(*declaration, outer);
+          }
         } else {
           scoped([&] { statement(*each); });
         }
@@ -118,7 +130,8 @@ class LoopWalker {
     }
   }
 
-  void declare(const clang::Decl& declaration) {
+  /// The first `outer` of the declarations in sight are those of the blocks around this one.
+  void declare(const clang::Decl& declaration, std::size_t outer) {
     using namespace clang;
     if (llvm::isa<StaticAssertDecl>(declaration)) return;
     if (llvm::isa<TypedefNameDecl, UsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(
@@ -126,6 +139,12 @@ class LoopWalker {
       const std::string name = llvm::isa<UsingDirectiveDecl>(declaration)
                                    ? ""
                                    : llvm::cast<NamedDecl>(declaration).getNameAsString();
+      // A body has them all in one block, and the printer cannot rename a type.
+      const auto outside = std::span(scope_.declarations).first(outer);
+      if (!name.empty() && (std::ranges::count(outside, name, &Nest::Declaration::name) > 0 ||
+                            std::ranges::count(scope_.variables, name, &Variable::name) > 0)) {
+        refuse(declaration, "this hides another '" + name + "' of the function; rename one");
+      }
       return scope_.declarations.push_back({name, printer_.declaration(declaration)});
     }
     const auto* local = llvm::dyn_cast<VarDecl>(&declaration);
