@@ -23,13 +23,40 @@ if cuda_dep.found()
   cuda_math_dep = dependency('cuda', modules: ['cublas', 'cusolver'], include_type: 'system')
 endif
 
+builds = {}
+foreach part : ['examples', 'benchmarks']
+  builds += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
+endforeach
+# The tests run both, so asking for the tests brings them along.
+catch2_dep = dependency('catch2', required: get_option('tests').disable_auto_if(
+  meson.is_subproject() or not (builds['examples'] and builds['benchmarks'])))
+if catch2_dep.found()
+  builds = {'examples': true, 'benchmarks': true}
+endif
+
+subdir('packaging/layout')
+subdir('packaging/exports')
 subdir('runtime')
 subdir('dsl-grammar')
 subdir('compiler')
 subdir('dplasma-like')
-subdir('jdf-examples')
+if builds['examples']
+  subdir('jdf-examples')
+endif
 subdir('tools')
-catch2_dep = dependency('catch2', required: get_option('tests'))
+subdir('packaging')
 if catch2_dep.found()
   subdir('tests')
 endif
+
+report = {}
+foreach name, part : {
+  'MPI': [mpi_dep.found(), 'programs run on one rank'],
+  'CUDA': [cuda_dep.found(), 'CUDA bodies are left out, and .cu files refused'],
+  'Clang': [has_clang, 'no from-loops, and proofs do not see into C or C++'],
+  'help2man': [help2man.found(), 'no man pages'],
+}
+  report += {name: part[0] ? true : [false, part[1]]}
+endforeach
+summary(report, section: 'Built with', bool_yn: true, list_sep: ': ')
+summary(builds + {'tests': catch2_dep.found()}, section: 'Optional parts', bool_yn: true)

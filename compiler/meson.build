@@ -28,10 +28,8 @@ if cuda_dep.found()
   nvcc = find_program(meson.get_compiler('cuda').cmd_array()[-1]).full_path()
 endif
 
-up_from_bin = []
-foreach level : get_option('bindir').split('/')
-  up_from_bin += '..'
-endforeach
+subdir('clang')
+
 build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'build_config.hpp',
   configuration: {
     'version': meson.project_version(),
@@ -39,19 +37,22 @@ build_config = configure_file(input: 'driver/build_config.hpp.in', output: 'buil
     'nvcc': nvcc,
     'flags': ' '.join(build_flags),
     'libraries': ' '.join(build_libraries),
-    'include_folder': '/'.join(up_from_bin) / get_option('includedir'),
-    'library_folder': '/'.join(up_from_bin) / get_option('libdir'),
-    'source_tree': meson.project_source_root(),
+    'include_folder': prefix_from['bindir'] / get_option('includedir'),
+    'library_folder': prefix_from['bindir'] / get_option('libdir'),
+    'has_mpi': mpi_dep.found().to_string(),
+    'has_clang': has_clang.to_string(),
   })
+# Not in furlc itself, which is installed as it is and must not refer to the sources.
+configure_file(input: 'driver/source_tree.txt.in', output: 'source_tree.txt',
+  configuration: {'source_tree': meson.project_source_root()})
 
-subdir('clang')
 subdir('infer')
 subdir('loops')
 subdir('proof')
 subdir('emit')
 subdir('driver')
 
-furlc = executable('furlc', driver_sources, emit_sources,
+furlc = executable('furlc', driver_sources, emit_sources, furlc_reader_paths,
   dependencies: [isl_dep, cpp_reader_dep, infer_dep, loops_dep, proof_dep, cxxopts_dep],
   # Its time goes into isl, and everything else in the build waits for it.
   override_options: ['optimization=0'],

@@ -24,6 +24,8 @@ if cuda_dep.found()
     include_directories: [furl_include, furl_la_include],
     dependencies: [cuda_dep, cuda_math_dep],
     gnu_symbol_visibility: 'hidden',
+    link_args: export_args['furl_la_cuda'],
+    link_depends: export_script['furl_la_cuda'],
     install: true,
   )
 endif
@@ -47,11 +49,10 @@ furl_la_lib = shared_library('furl_la',
   jdf.process(la_graphs),
   include_directories: furl_la_include,
   dependencies: [furl_dep, fmt_dep, blas_deps, dependency('nlohmann_json')],
-  link_depends: furl_la_modules,
+  link_args: export_args['furl_la'],
+  link_depends: [furl_la_modules, export_script['furl_la']],
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition'),
-  soversion: 0,
-  install: true,
-  install_rpath: '$ORIGIN',
+  kwargs: installed_library,
 )
 install_subdir('include/furl', install_dir: get_option('includedir'))
 
@@ -62,8 +63,11 @@ furl_la_private_dep = declare_dependency(
   dependencies: [furl_la_dep, fmt_dep])
 
 subdir('drop_in')
-drop_in_library = {
-  'gnu_symbol_visibility': 'inlineshidden', 'soversion': 0, 'install': true, 'install_rpath': '$ORIGIN'}
+drop_in_library = installed_library + {
+  'gnu_symbol_visibility': 'inlineshidden',
+  'link_args': export_args['drop_in'],
+  'link_depends': export_script['drop_in'],
+}
 subdir('lapack')
 furl_lapack_lib = shared_library('furl_lapack', lapack_sources,
   dependencies: drop_in_dep, kwargs: drop_in_library)

@@ -145,6 +145,8 @@ if cuda_dep.found()
     'device/cuda/resources.cpp',
     include_directories: [furl_include, furl_private_include],
     dependencies: [cuda_dep, threads_dep, dependency('dl')],
+    link_args: export_args['furl_cuda'],
+    link_depends: export_script['furl_cuda'],
     install: true,
   )
   cuda_args = []
@@ -156,10 +158,9 @@ furl_lib = shared_library('furl', runtime_sources, comm_sources,
                  dependency('nlohmann_json')],
   # The notifier's fences order no data, so ThreadSanitizer loses nothing by ignoring them.
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition', '-Wno-tsan') + cuda_args,
-  link_depends: furl_cuda_module,
-  link_args: cpp.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
-  soversion: 0,
-  install: true,
+  link_depends: [furl_cuda_module, export_script['furl']],
+  link_args: cpp.get_supported_link_arguments('-Wl,-Bsymbolic-functions') + export_args['furl'],
+  kwargs: installed_library,
 )
 install_subdir('include/furl', install_dir: get_option('includedir'))
 
@@ -169,7 +170,7 @@ furl_dep = declare_dependency(
 # For a program whose CUDA bodies call CUDA, cuBLAS or cuSOLVER themselves.
 furl_cuda_dep = declare_dependency(
   dependencies: cuda_dep.found() ? [furl_dep, cuda_dep, cuda_math_dep] : [furl_dep])
-# For tests and benchmarks that reach behind the public headers.
+# For what reaches behind the public headers; packaging/exports/furl.txt must list what it calls.
 furl_private_dep = declare_dependency(
   dependencies: [furl_dep, fmt_dep], include_directories: furl_private_include,
   compile_args: cpp.get_supported_arguments('-Wno-tsan'))

@@ -1,5 +1,7 @@
 subdir('furl-la')
-subdir('furl-bench')
 subdir('furl-sim')
 subdir('furl-trace')
-subdir('gpu-bench')
+if builds['benchmarks']
+  subdir('furl-bench')
+  subdir('gpu-bench')
+endif

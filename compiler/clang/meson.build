@@ -21,7 +21,8 @@ foreach suffix : ['-16', '', '-17', '-18', '-19', '-20', '-21', '-22']
 endforeach
 clang_option.require(has_clang,
   error_message: 'it needs the headers and shared libraries of Clang and LLVM 16 or newer')
-summary('Reads inline C and bodies with Clang', has_clang, bool_yn: true)
+
+furlc_reader_paths = []
 
 if not has_clang
   cpp_reader_dep = declare_dependency(sources: ['without_clang.cpp', 'findings.cpp', 'nest.cpp'],
@@ -46,12 +47,17 @@ reader = executable('furl-cpp-reader',
   install: true, install_dir: get_option('libexecdir'))
 
 # The copy makes whatever links the library below wait for the reader, and follow its changes.
+installed_reader = prefix_from['bindir'] / get_option('libexecdir') / reader.name()
 reader_paths = custom_target(output: 'reader_paths.cpp',
   input: configure_file(input: 'reader_paths.cpp.in', output: 'reader_paths.txt', configuration: {
-    'installed': '/'.join(up_from_bin) / get_option('libexecdir') / reader.name(),
+    'installed': installed_reader,
     'built': reader.full_path(),
   }),
   command: ['cp', '@INPUT@', '@OUTPUT@'], depends: reader)
+# The tests run from many folders and need the whole path, but an installed furlc must not refer to
+# the build folder. With these definitions in furlc, the linker passes over the library's.
+furlc_reader_paths = configure_file(input: 'reader_paths.cpp.in', output: 'furlc_reader_paths.cpp',
+  configuration: {'installed': installed_reader, 'built': 'clang' / reader.name()})
 
 cpp_reader_library = static_library('furlc_read_cpp',
   'cpp_tokens.cpp', 'findings.cpp', 'flow_warnings.cpp', 'nest.cpp', 'prelude.cpp', 'read_cpp.cpp',

@@ -54,7 +54,8 @@ std::string find_reader() {
   std::error_code ignored;
   const fs::path here = fs::canonical("/proc/self/exe", ignored).parent_path();
   const fs::path installed = (here / installed_reader).lexically_normal();
-  return is_there(installed) || !is_there(built_reader) ? installed.string() : built_reader;
+  const fs::path built = here / built_reader;
+  return is_there(built) ? built : installed;
 }
 
 /// The prelude stands in for the headers in such a folder.

@@ -9,13 +9,13 @@
 
 #include <cxxopts.hpp>
 
-#include "build_config.hpp"
 #include "driver/build.hpp"
 #include "driver/command.hpp"
 #include "driver/compile.hpp"
 #include "driver/from_loops.hpp"
 #include "driver/inspect.hpp"
 #include "driver/ptgpp.hpp"
+#include "driver/toolchain.hpp"
 #include "syntax/spelling.hpp"
 
 namespace {
@@ -49,7 +49,7 @@ Options:
   -D, --define NAME=VALUE Fix a global, or a member such as A.nt, for `check` or `graph`.
   -v, --verbose           List what `check` has proved, or show the commands that `build` runs.
   -- FLAGS                Flags of the C++ compiler. Every command reads -I and -D among them.
-      --version
+      --version           Print the release, and whether it has MPI, CUDA and Clang.
   -h, --help
 
 Exit status: 0 success, 1 the input is wrong, 2 bad usage.
@@ -173,7 +173,7 @@ bool obey(std::span<char*> arguments) {
     return true;
   }
   if (line.has("version")) {
-    fmt::print("furlc {}\n", config::version);
+    fmt::print("{}", version_text());
     return true;
   }
   return run_command(line);

@@ -1,7 +1,10 @@
 #include "driver/toolchain.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 
 #include "build_config.hpp"
@@ -25,7 +28,16 @@ constexpr std::array components{Component{"runtime/compat", "libfurl_parsec.so",
 
 fs::path own_folder() { return fs::canonical("/proc/self/exe").parent_path(); }
 
-bool is_installed() { return !fs::exists(own_folder() / "build_config.hpp"); }
+// Only a build folder has this file.
+fs::path source_tree_note() { return own_folder() / "source_tree.txt"; }
+
+bool is_installed() { return !fs::exists(source_tree_note()); }
+
+fs::path source_tree() {
+  std::string path;
+  std::getline(std::ifstream(source_tree_note()), path);
+  return path;
+}
 
 bool is_standard(const std::string& flag, bool of_cpp) {
   return flag.starts_with("-std=") && (flag.find("++") != std::string::npos) == of_cpp;
@@ -44,6 +56,17 @@ ScratchFolder::ScratchFolder() {
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   fs::remove_all(path, ignored);
+}
+
+std::string version_text() {
+  const auto line = [](bool has, const char* name, const char* loss) {
+    return has ? fmt::format("Built with {}.\n", name)
+               : fmt::format("Built without {}: {}.\n", name, loss);
+  };
+  return fmt::format("furlc {}\n", config::version) +
+         line(config::has_mpi, "MPI", "programs run on one rank") +
+         line(*config::nvcc != '\0', "CUDA", "CUDA bodies are left out, and .cu files refused") +
+         line(config::has_clang, "Clang", "no from-loops, and proofs do not see into C or C++");
 }
 
 Command configured_flags() {
@@ -65,7 +88,10 @@ Command header_flags() {
   for (const Component& component : components) {
     const fs::path folder =
         is_installed() ? own_folder() / config::include_folder / component.installed_headers
-                       : fs::path(config::source_tree) / component.folder / "include";
+                       : source_tree() / component.folder / "include";
+    // Named here, it would come before the C++ library's headers and break their #include_next.
+    std::error_code ignored;
+    if (fs::equivalent(folder, "/usr/include", ignored)) continue;
     append(flags, {"-isystem", folder.lexically_normal()});
   }
   return flags;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "driver/command.hpp"
 
@@ -17,6 +18,9 @@ class ScratchFolder {
 
   std::filesystem::path path;
 };
+
+/// The release, and a line for each of MPI, CUDA and Clang.
+std::string version_text();
 
 /// The C++ compiler, and what comes before its sources.
 Command cxx_command();

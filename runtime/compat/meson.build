@@ -21,9 +21,9 @@ furl_parsec_lib = shared_library('furl_parsec',
   include_directories: parsec_include,
   dependencies: [furl_private_dep, mpi_dep],
   cpp_args: parsec_args + cpp.get_supported_arguments('-fno-semantic-interposition'),
-  install_rpath: '$ORIGIN',
-  soversion: 0,
-  install: true,
+  link_args: export_args['furl_parsec'],
+  link_depends: export_script['furl_parsec'],
+  kwargs: installed_library,
 )
 # In a folder of their own, so that they hide no PaRSEC under the same prefix.
 install_subdir('include', install_dir: get_option('includedir') / 'furl' / 'compat',

@@ -9,8 +9,9 @@
 namespace furl::detail {
 
 /// Zeroed pages, which cost nothing until they are touched. Null if the system has none.
-std::byte* map_pages(std::size_t size_bytes, bool may_exceed_memory = false);
-void unmap_pages(void* pages, std::size_t size_bytes);
+[[gnu::visibility("hidden")]] std::byte* map_pages(std::size_t size_bytes,
+                                                   bool may_exceed_memory = false);
+[[gnu::visibility("hidden")]] void unmap_pages(void* pages, std::size_t size_bytes);
 
 /// Owns such pages, and counts for check_fit().
 class Allocation {
@@ -29,6 +30,7 @@ class Allocation {
 
 /// Throws on every rank if the ranks of some host, each taking its `bytes` on top of the
 /// allocations that it has, would exceed that host's memory. Collective.
-void check_fit(Context& context, double bytes, const std::string& what);
+[[gnu::visibility("hidden")]] void check_fit(Context& context, double bytes,
+                                             const std::string& what);
 
 }  // namespace furl::detail

@@ -21,6 +21,6 @@ struct Derivative {
 
 /// Takes the derived values from a datum that no task holds. They are returned, since they may be
 /// anything, and so should be destroyed under no lock.
-std::shared_ptr<Derivative> detach_derived_if_free(Datum& datum);
+[[gnu::visibility("hidden")]] std::shared_ptr<Derivative> detach_derived_if_free(Datum& datum);
 
 }  // namespace furl::detail

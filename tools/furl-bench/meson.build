@@ -28,7 +28,7 @@ foreach name, peer : {
 }
   if peer[0].found()
     furl_bench_peers += executable('furl-bench-' + name, 'peers' / name + '.cpp', peer[1],
-      dependencies: [furl_bench_dep, threads_dep, peer[0], peer[2]], install: true)
+      dependencies: [furl_bench_dep, threads_dep, peer[0], peer[2]], kwargs: installed_program)
   endif
 endforeach
 
@@ -48,5 +48,5 @@ furl_bench_exe = executable('furl-bench',
   dependencies: [furl_bench_dep, furl_private_dep, furl_la_dep, cxxopts_dep, mpi_dep, scalapack_dep,
                  lapack_deps, dependency('dl'), bench_loops_dep],
   link_depends: [furl_bench_peers, scalapack_dep.found() ? furl_scalapack_lib : []],
-  install: true,
+  kwargs: installed_program,
 )

@@ -40,6 +40,5 @@ furl_la_jobs_dep = declare_dependency(
 furl_la_exe = executable('furl-la', 'main.cpp',
   dependencies: furl_la_jobs_dep,
   override_options: ['optimization=1'],
-  install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  kwargs: installed_program,
 )
