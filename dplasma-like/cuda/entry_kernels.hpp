@@ -5,8 +5,6 @@
 
 #include <furl/tile.hpp>
 
-#include "kernels/row_pair.hpp"
-
 namespace furl::la::cuda {
 
 /// Laid out as std::complex, which device code cannot use, and aligned as CUDA's complex types.
@@ -76,26 +74,6 @@ struct SetEntries {
     const Index i = index % a.rows;
     const Index j = index / a.rows;
     if (sides.hold(i, j)) a(i, j) = i == j ? diagonal : off_diagonal;
-  }
-};
-
-/// Each column has an index, since a later pair may move what an earlier one brought.
-template <typename E>
-struct SwapRows {
-  Tile<const RowPair> swaps;
-  Index first_row;
-  Tile<E> top;
-  Tile<E> tile;
-
-  FURL_HOST_DEVICE void operator()(Index column) const {
-    const Index end = swaps_above(swaps, first_row + tile.rows);
-    for (Index k = swaps_above(swaps, first_row); k < end; ++k) {
-      E& upper = top(swaps[k].in_top, column);
-      E& lower = tile(swaps[k].in_panel - first_row, column);
-      const E kept = upper;
-      upper = lower;
-      lower = kept;
-    }
   }
 };
 

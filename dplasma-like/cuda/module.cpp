@@ -7,6 +7,7 @@
 #include <furl/cuda.hpp>
 
 #include "cuda/arguments.hpp"
+#include "cuda/solver.hpp"
 #include "kernels/cuda_kernels.hpp"
 #include "kernels/scalars.hpp"
 #include "kernels/vendor.hpp"
@@ -17,26 +18,11 @@
 namespace furl::la::cuda {
 namespace {
 
-using vendor::for_precision;
-using vendor::ld;
-using vendor::narrow;
-
-// Unlike cusolverDnXpotrf, these need no workspace on the host, which would have to outlive the
-// body.
+// The BLAS ignore the imaginary parts on a Hermitian diagonal. cuBLAS's her2k lets a NaN there into
+// its result.
 template <Scalar T>
-void potrf(CudaStream& stream, Uplo uplo, Tile<T> a, int* info) {
-  const auto measure = for_precision<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize,
-                                        cusolverDnCpotrf_bufferSize, cusolverDnZpotrf_bufferSize);
-  int entries = 0;
-  check(measure(stream.cusolver(), to_cublas(uplo), narrow(a.rows), data(a), ld(a), &entries),
-        "cuSOLVER's potrf_bufferSize");
-  auto* const workspace =
-      static_cast<Native<T>*>(stream.workspace(static_cast<std::size_t>(entries) * sizeof(T)));
-  const auto call =
-      for_precision<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf);
-  check(call(stream.cusolver(), to_cublas(uplo), narrow(a.rows), data(a), ld(a), workspace, entries,
-             info),
-        "cuSOLVER's potrf");
+void make_diagonal_real(CudaStream& stream, Tile<T> a) {
+  if constexpr (!is_real<T>) launch(stream, a.rows, Fill<Real<T>>{imaginary_diagonal(a), 0});
 }
 
 template <Scalar T>
@@ -71,6 +57,7 @@ class Kernels final : public CudaKernels<T> {
             "cuBLAS's syrk or herk");
     };
     if (symmetry == Symmetry::symmetric) return run(FURL_CUBLAS(T, syrk), alpha, beta);
+    make_diagonal_real(stream, c);
     run(for_precision<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk), std::real(alpha),
         std::real(beta));
   }
@@ -84,6 +71,7 @@ class Kernels final : public CudaKernels<T> {
             "cuBLAS's syr2k or her2k");
     };
     if (symmetry == Symmetry::symmetric) return run(FURL_CUBLAS(T, syr2k), beta);
+    make_diagonal_real(stream, c);
     run(for_precision<T>(cublasSsyr2k, cublasDsyr2k, cublasCher2k, cublasZher2k), std::real(beta));
   }
 
@@ -118,15 +106,44 @@ class Kernels final : public CudaKernels<T> {
            SetEntries<Entry<T>>{sides_of(part), entry(off_diagonal), entry(diagonal), entries(a)});
   }
 
-  void swap_rows(CudaStream& stream, Tile<const RowPair> swaps, Index first_row, Tile<T> top,
-                 Tile<T> tile) const override {
-    launch(stream, tile.columns, SwapRows<Entry<T>>{swaps, first_row, entries(top), entries(tile)});
+  void factor_panel(CudaStream& stream, Tile<T> panel, Index* pivots) const override {
+    const Index count = std::min(panel.rows, panel.columns);
+    int* const from_one = workspace<int>(stream, count);
+    keeping_nan(stream, panel, [&] { getrf(stream, panel, from_one); });
+    launch(stream, count, CountPivotsFromZero{from_one, pivots, panel.rows});
+  }
+
+  void swap_lines(CudaStream& stream, Tile<const RowPair> swaps, Index first_row, Tile<T> top,
+                  Tile<T> tile, bool is_transposed) const override {
+    const Index lanes = first_row == 0 ? 1 : 32;
+    launch(stream, lanes * (is_transposed ? tile.rows : tile.columns),
+           SwapRows<Entry<T>>{swaps, first_row, entries(top), entries(tile), is_transposed, lanes});
+  }
+
+  void factor_reflectors(CudaStream& stream, Tile<T> panel, T* tau) const override {
+    keeping_nan(stream, panel, [&] { geqrf(stream, panel, tau); });
+  }
+
+  void join_reflectors(CudaStream& stream, const T* tau, Tile<T> products,
+                       Tile<T> t) const override {
+    launch(stream, t.size(),
+           SetUpSystemForT<Entry<T>>{reinterpret_cast<const Entry<T>*>(tau), entries(products),
+                                     entries(t)});
+    trsm(stream, Side::left, Uplo::upper, Op::none, Diag::unit, 1, products, t);
+  }
+
+  // CUDA reads pageable memory during the call.
+  const void* upload(CudaStream& stream, std::span<const std::byte> bytes) const override {
+    void* const copy = stream.workspace(bytes.size());
+    check(cudaMemcpyAsync(copy, bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
+          "cudaMemcpyAsync");
+    return copy;
   }
 
   // cuSOLVER's manual promises none of three things that LAPACK does or that we rely on: to ignore
   // the diagonal's imaginary parts, to report NaN, and to leave a bad pivot looking bad.
   void factor(CudaStream& stream, Uplo uplo, Tile<T> d, int* info) const override {
-    if constexpr (!is_real<T>) launch(stream, d.rows, Fill<Real<T>>{imaginary_diagonal(d), 0});
+    make_diagonal_real(stream, d);
     potrf(stream, uplo, d, info);
     launch(stream, d.rows, FindBadPivot<Real<T>>{real_diagonal(d), info});
     launch(stream, 1, SetBadPivot<Real<T>>{real_diagonal(d), info, nan});

@@ -65,4 +65,9 @@ void laset(CudaStream& where, Part part, Factor<T> off_diagonal, Factor<T> diago
   cuda_kernels<T>().laset(where, part, off_diagonal, diagonal, a);
 }
 
+template <Scalar T>
+void copy(auto& where, ConstTile<T> from, Tile<T> to) {
+  geadd(where, Part::all, Op::none, 1, from, 0, to);
+}
+
 }  // namespace furl::la::blas

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <span>
 #include <tuple>
 
 #include <furl/cuda_stream.hpp>
@@ -35,8 +36,18 @@ class CudaKernels {
                      Tile<T> a) const = 0;
 
   /// As in lu.hpp.
-  virtual void swap_rows(CudaStream& stream, Tile<const RowPair> swaps, Index first_row,
-                         Tile<T> top, Tile<T> tile) const = 0;
+  virtual void factor_panel(CudaStream& stream, Tile<T> panel, Index* pivots) const = 0;
+  virtual void swap_lines(CudaStream& stream, Tile<const RowPair> swaps, Index first_row,
+                          Tile<T> top, Tile<T> tile, bool is_transposed) const = 0;
+
+  /// As LAPACK's geqrf. `tau` is on the device, here and below.
+  virtual void factor_reflectors(CudaStream& stream, Tile<T> panel, T* tau) const = 0;
+  /// Makes T from the upper triangle of V^H V, which it overwrites.
+  virtual void join_reflectors(CudaStream& stream, const T* tau, Tile<T> products,
+                               Tile<T> t) const = 0;
+
+  /// Copies a few bytes of the host's into the task's workspace.
+  virtual const void* upload(CudaStream& stream, std::span<const std::byte> bytes) const = 0;
 
   /// As in cholesky.hpp. `info` is on the device.
   virtual void factor(CudaStream& stream, Uplo uplo, Tile<T> d, int* info) const = 0;

@@ -17,6 +17,12 @@ inline constexpr Index strip_columns = 32;
 template <Scalar T>
 void factor(Tile<T> panel, Index* pivots);
 
+/// On a GPU it always pivots, and `pivots` is on the device.
+template <Scalar T>
+void factor(CudaStream& where, Tile<T> panel, Index* pivots) {
+  cuda_kernels<T>().factor_panel(where, panel, pivots);
+}
+
 /// The same for the columns of a panel from `first` on, whose rows above that are finished.
 template <Scalar T>
 void factor_strip(Index first, Tile<T> strip, Index* pivots);
@@ -58,12 +64,16 @@ void swap_rows(Host /*where*/, Tile<const RowPair> swaps, Index first_row, Tile<
 template <Scalar T>
 void swap_rows(CudaStream& where, Tile<const RowPair> swaps, Index first_row, Tile<T> top,
                Tile<T> tile) {
-  cuda_kernels<T>().swap_rows(where, swaps, first_row, top, tile);
+  cuda_kernels<T>().swap_lines(where, swaps, first_row, top, tile, false);
 }
 
+/// For a plan that is on the host.
 template <Scalar T>
-void copy(ConstTile<T> from, Tile<T> to) {
-  blas::geadd(host, Part::all, Op::none, 1, from, 0, to);
+void swap_lines(CudaStream& where, Tile<const RowPair> swaps, Index first_row, Tile<T> top,
+                Tile<T> tile, bool is_transposed) {
+  const auto bytes = std::as_bytes(std::span(swaps.data, swaps.data + swaps.rows));
+  swaps.data = static_cast<const RowPair*>(cuda_kernels<T>().upload(where, bytes));
+  cuda_kernels<T>().swap_lines(where, swaps, first_row, top, tile, is_transposed);
 }
 
 /// u = L^-1 u, with the L of a factored diagonal tile.

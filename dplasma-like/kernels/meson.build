@@ -12,6 +12,7 @@ la_sources += files(
   'packed/space.cpp',
   'packed/triangles.cpp',
   'qr.cpp',
+  'qr_panel.cpp',
 )
 if host_machine.cpu_family() == 'x86_64'
   la_sources += files('packed/avx2.cpp', 'packed/avx512.cpp')

@@ -183,23 +183,6 @@ void apply(Where& where, Reflection how, Shape shape, ConstTile<T> v, ConstTile<
                   {low, how.c_is_adjoint});
 }
 
-template <Scalar T>
-void factor_panel(Tile<T> panel, Tile<T> t, T* tau) {
-  blas::laset<T>(host, Part::lower, 0, 0, t);  // It is sent whole.
-  factor_alone(panel, t);
-  for (Index i = 0; i < t.rows; ++i) tau[i] = t(i, i);
-}
-
-template <Scalar T>
-void rebuild_t(Tile<T> panel, const T* tau, Tile<T> t) {
-  blas::laset<T>(host, Part::lower, 0, 0, t);
-  blas::laset<T>(host, Part::upper, 0, 1, panel);
-  blas::herk<T>(host, Symmetry::hermitian, Uplo::upper, Op::adjoint, 1,
-                block(panel, 0, 0, panel.rows, t.rows), 0, t);
-  for (Index i = 0; i < t.rows; ++i) t(i, i) = tau[i];
-  join_all(t);
-}
-
 template <Scalar T, typename Where>
 void project(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, ConstTile<T> c,
              Real<T> beta, Tile<T> w) {
@@ -236,9 +219,7 @@ void subtract(Where& where, Reflection how, bool is_diagonal, ConstTile<T> v, Co
   template void factor<T>(Reflection, Shape, Tile<T>, Tile<T>, Tile<T>);                      \
   template void factor_strip<T>(Reflection, Shape, Index, Tile<T>, Tile<T>, Tile<T>);         \
   template void apply_strip<T>(Reflection, Shape, Index, ConstTile<T>, ConstTile<T>, Tile<T>, \
-                               Tile<T>);                                                      \
-  template void factor_panel<T>(Tile<T>, Tile<T>, T*);                                        \
-  template void rebuild_t<T>(Tile<T>, const T*, Tile<T>);
+                               Tile<T>);
 // NOLINTEND(bugprone-macro-parentheses)
 FURL_FOR_EACH_SCALAR(FURL_INSTANTIATE)
 

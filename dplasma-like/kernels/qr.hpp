@@ -46,13 +46,18 @@ template <Scalar T>
 void apply_strip(Reflection how, Shape shape, Index first, ConstTile<T> v, ConstTile<T> t,
                  Tile<T> top, Tile<T> low);
 
-/// Factors a whole panel as one block, whose order is that of `t`, and gives LAPACK's `tau`.
+/// Factors a whole panel as one block, whose order is that of `t`, and whose diagonal is `tau`.
 template <Scalar T>
-void factor_panel(Tile<T> panel, Tile<T> t, T* tau);
+void factor_panel(Host where, Tile<T> panel, Tile<T> t);
+template <Scalar T>
+void factor_panel(CudaStream& where, Tile<T> panel, Tile<T> t);
 
-/// Finds `t` again from a copy of the factored panel, whose R it overwrites.
+/// Finds `t` again from a copy of the factored panel, whose R it may overwrite. `tau` is on the
+/// host.
 template <Scalar T>
-void rebuild_t(Tile<T> panel, const T* tau, Tile<T> t);
+void rebuild_t(Host where, Tile<T> panel, const T* tau, Tile<T> t);
+template <Scalar T>
+void rebuild_t(CudaStream& where, Tile<T> panel, const T* tau, Tile<T> t);
 
 /// w = V^H c + beta w, for a tile of such a panel. `w` is stored as `c` is.
 template <Scalar T, typename Where>

@@ -12,6 +12,7 @@ using detail::Task;
 // A GPU has a task for each stream in hand, and two more whose data is coming.
 sched::Roster roster_of(const core::Engine& engine, std::span<const Device> devices) {
   sched::Roster roster(engine.threads());
+  roster.insists_on_splitting = engine.configuration().splitting == Splitting::always;
   for (const Device& device : devices) {
     roster.add_gpu(device.info.name, device.info.peak_gflops,
                    engine.configuration().gpu_streams + 2, device.bus);
@@ -28,7 +29,9 @@ class Placer::Job final : public core::FrameJob {
         directory_(placer.directory_),
         choices_(choices),
         splits_(choices.cores && core::splits_among_idle_cores(task)),
-        uses_(shared_uses_of(task)) {}
+        uses_(shared_uses_of(task)) {
+    if (splits_ && choices.gpus != 0 && roster().gpus_outclass_cores()) choices_.cores = false;
+  }
 
   [[nodiscard]] bool can_run_on(int worker) const override {
     const sched::Unit unit = roster().seats.at(worker).unit;

@@ -18,9 +18,10 @@ double peak_of(const Architecture& architecture) {
   return peak;
 }
 
-sched::Roster roster_of(const Machine& machine) {
+sched::Roster roster_of(const Machine& machine, Splitting splitting) {
   const bool has_rates = peak_of(machine.cpu) > 0 && peak_of(machine.gpu) > 0;
   sched::Roster roster(machine.cpu.workers);
+  roster.insists_on_splitting = splitting == Splitting::always;
   const auto core = static_cast<double>(roster.seats.front().nominal_gflops);
   const double ratio = has_rates ? std::min(peak_of(machine.gpu) / peak_of(machine.cpu), 1e6) : 100;
   const model::Link bus = machine.bus.value_or(model::Link{});
@@ -58,6 +59,7 @@ class Node::Job final : public sched::Job {
     const sched::Unit unit = roster().seats.at(worker).unit;
     if (unit == sched::Unit::gpu) return task.durations.on_gpu.has_value();
     const bool splits = roster().has_gpus() && task.durations.split;
+    if (splits && task.durations.on_gpu && roster().gpus_outclass_cores()) return false;
     return task.durations.on_core && splits == (unit == sched::Unit::all_cores);
   }
   void fail() override { throw; }
@@ -91,7 +93,10 @@ Node::Node(const Setting& setting, trace::Recorder* recorder)
       memories_(setting.machine, setting.events, recorder),
       cores_(sched::Roster(setting.machine.cpu.workers), setting.configuration.scheduler),
       gpus_(setting.machine.gpu.workers) {
-  if (!gpus_.empty()) placer_.emplace(roster_of(setting.machine), setting.configuration.scheduler);
+  const core::Configuration& configuration = setting.configuration;
+  if (!gpus_.empty()) {
+    placer_.emplace(roster_of(setting.machine, configuration.splitting), configuration.scheduler);
+  }
   for (int gpu = 0; recorder != nullptr && gpu < std::ssize(gpus_); ++gpu) {
     gpus_[gpu].track = &recorder->gpu_stream(gpu, 0);
   }

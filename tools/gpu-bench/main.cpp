@@ -22,7 +22,7 @@ Usage: gpu-bench [options]
   -N ORDER         The order for potrf; getrf, geqrf and gemm get half of it
                    (default: 40000; on the test double, 500)
   -t SIZE          The tile for gemm, and for potrf with 1/2, 3/2 and 2 times it;
-                   getrf and geqrf get 1/2 and 1/4 of it (2048; 64)
+                   getrf and geqrf also get 1/2 of it (2048; 64)
   -z SIZE          The inner tile of the hierarchical rows (256; 24)
   --only ROUTINE   Just the rows of potrf, getrf, geqrf or gemm
   --runs N         Timed runs of each row, whose median counts (3; 1)

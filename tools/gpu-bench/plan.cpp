@@ -43,14 +43,15 @@ std::vector<Row> plan_rows(const Sizes& sizes) {
     add(method).has_small_pool = true;
 
   // The others have 2, 4 and 6 times the work, so half the order keeps them to a few seconds a row.
-  // Panels run on the cores: they have no flat rows, and want smaller tiles.
   for (const Routine* const routine : {&getrf, &geqrf}) {
-    begin(*routine, half(sizes.order), half(sizes.tile));
+    begin(*routine, half(sizes.order), sizes.tile);
     add(Method::hierarchical).sizes.tile = half(usual.sizes.tile);
   }
-  Row& panels = add(Method::hierarchical);
-  panels.by_panels = true;
-  panels.sizes.tile = half(usual.sizes.tile);
+  for (const Index tile : {sizes.tile, half(sizes.tile)}) {
+    Row& panels = add(Method::hierarchical);
+    panels.by_panels = true;
+    panels.sizes.tile = tile;
+  }
   begin(gemm, half(sizes.order), sizes.tile);
   add(Method::flat);
 

@@ -122,7 +122,7 @@ TEMPLATE_LIST_TEST_CASE("several cores share a panel of getrf", "[lu]", Scalars)
   CHECK(total(context, &Statistics::nested_tasks) > 0);
 }
 
-TEST_CASE("getrf factors its panels on cores and updates on GPUs", "[lu][.][gpu]") {
+TEST_CASE("getrf factors its panels and updates on GPUs", "[lu][.][gpu]") {
   Context context({.threads = 2, .gpu_streams = 2});
   constexpr Index tiles = 7;
   const Dense values = random_matrix<double>(8 * tiles, 8 * tiles);
@@ -130,6 +130,8 @@ TEST_CASE("getrf factors its panels on cores and updates on GPUs", "[lu][.][gpu]
   // Each tile to the right of a panel has its rows exchanged, and is solved for or updated.
   Index expected = 0;
   for (Index left = 1; left < tiles; ++left) expected += 2 * left * (left + 1);
+  // A panel is allocated and factored, and each of its tiles is gathered and scattered.
+  for (Index left = 1; left <= tiles; ++left) expected += 2 + 2 * left;
   CHECK(total(context, &Statistics::gpu_tasks) == expected);
 }
 

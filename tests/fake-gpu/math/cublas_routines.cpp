@@ -102,6 +102,10 @@ void syr2k(Routine& routine, cublasFillMode_t uplo, cublasOperation_t trans, int
   c = routine.writes<T>({"C", c, n, n, ldc, triangle(uplo)});
   routine.enqueue([=, uplo = to_cblas(uplo), trans = to_cblas(trans),
                    alpha = routine.scalar("alpha", alpha), beta = routine.scalar("beta", beta)] {
+    if constexpr (std::is_floating_point_v<Beta> && !std::is_floating_point_v<T>) {
+      // Seen on an H100, though the manual says that these parts are taken to be zero.
+      for (std::int64_t i = 0; i < n; ++i) c[i + i * ldc].x += 0 * c[i + i * ldc].y;
+    }
     blas(CblasColMajor, uplo, trans, n, k, blas_scalar(alpha), a, lda, b, ldb, blas_scalar(beta), c,
          ldc);
   });

@@ -36,7 +36,7 @@ check_runs() {
   echo "$output"
   expect_lines 1 '^GPU: .*test double'
   expect_lines 3 '^All tests passed'
-  expect_lines 33 '^(potrf|getrf|geqrf|gemm) .* ok$'
+  expect_lines 34 '^(potrf|getrf|geqrf|gemm) .* ok$'
   expect_lines 1 '^PASSED$'
   [ -s results.json ] || fail 'there is no JSON'
 

@@ -24,7 +24,7 @@ expect_lines 0 '^potrf .*hierarchical.*( +-){5} +0 '
 # On matrices in device memory, these two move no tile.
 expect_lines 2 '^(potrf|gemm) +Furl, resident .* 0 +0 +0 +[^ ]+ +ok$'
 output=$(cat "$json")
-expect_lines 33 '"result": "ok"'
+expect_lines 34 '"result": "ok"'
 expect_lines 0 'seconds|tflops|ratio|of_vendor'
 
 # A lost copy is noticed in every row, though it hits only one run.
