@@ -41,12 +41,13 @@ constexpr double least_qr_raise = 110;
 // Packed copies take memory in proportion to the tile, so a near tie goes to the smaller multiple.
 constexpr double rounds_up_from = 0.6;
 
-// As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. This
-// is an estimate, not a measurement.
+// As large as leaves a GPU eight tiles a side, so that it has updates to run beside a panel. On an
+// H100, 2048 beat 1024 for Cholesky and LU, and tile QR took twice as long with it.
 constexpr double gpu_tiles_a_side = 8;
 constexpr Index gpu_multiple = 256;
 constexpr double least_gpu_tile = 512;
 constexpr double most_gpu_tile = 2048;
+constexpr double most_gpu_tile_for_qr = 1024;
 
 double side_for(const Factors& factors, Family family, int ranks, double root) {
   const double for_qr = std::min(factors.qr_on_one_rank * root, factors.most_qr_raise);
@@ -72,7 +73,7 @@ Correction correction_of(const PrecisionChoices& choices, Family family) {
 template <Scalar T>
 Index tile_of_this_rank(Family family, Index order, const Machine& machine) {
   const Profile& profile = in_use().profile;
-  if (machine.gpus > 0) return tile_for_gpus(order, machine, profile.gpu_tile);
+  if (machine.gpus > 0) return tile_for_gpus(family, order, machine, profile.gpu_tile);
   std::optional<KernelRows> rows;
   if (const auto& own = packed::chosen<T>()) rows = {(*own)->band_rows, (*own)->lanes};
   return tile_for_cores(family, order, machine, rows, correction_of(profile.of<T>(), family));
@@ -98,9 +99,11 @@ Index tile_for_cores(Family family, Index order, const Machine& machine,
   return std::clamp<Index>(count, 2, most_tile / multiple) * multiple;
 }
 
-Index tile_for_gpus(Index order, const Machine& machine, const Correction& correction) {
+Index tile_for_gpus(Family family, Index order, const Machine& machine,
+                    const Correction& correction) {
   const double ideal = static_cast<double>(order) / (gpu_tiles_a_side * std::sqrt(machine.gpus));
-  const double usual = std::clamp(ideal, least_gpu_tile, most_gpu_tile);
+  const double usual = std::clamp(ideal, least_gpu_tile,
+                                  family == Family::qr ? most_gpu_tile_for_qr : most_gpu_tile);
   const double scaled = usual * correction.for_tile(usual);
   return std::max<Index>(std::llround(scaled / gpu_multiple), 1) * gpu_multiple;
 }

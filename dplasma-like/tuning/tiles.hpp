@@ -25,6 +25,7 @@ struct KernelRows {
 /// `kernels` is empty for the vendor's.
 Index tile_for_cores(Family family, Index order, const Machine& machine,
                      std::optional<KernelRows> kernels, const Correction& correction = {});
-Index tile_for_gpus(Index order, const Machine& machine, const Correction& correction = {});
+Index tile_for_gpus(Family family, Index order, const Machine& machine,
+                    const Correction& correction = {});
 
 }  // namespace furl::la::tuning

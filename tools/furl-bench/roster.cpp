@@ -67,7 +67,7 @@ void leave_out(Roster& roster, const std::string& given) {
 std::filesystem::path drop_in_library() {
   Dl_info library{};
   dladdr(dlsym(RTLD_DEFAULT, "furl_create"), &library);
-  return fs::canonical(library.dli_fname).replace_filename("libfurl_scalapack.so.0");
+  return fs::canonical(library.dli_fname).replace_filename("libfurl_scalapack.so");
 }
 
 Roster find_peers(const fs::path& self, const PeerOptions& options) {

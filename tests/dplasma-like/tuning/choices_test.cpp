@@ -61,12 +61,13 @@ TEST_CASE("LU has smaller default tiles across ranks", "[tuning]") {
 }
 
 TEST_CASE("the default tile is larger with GPUs", "[tuning]") {
-  CHECK(tile_for_gpus(40'000, {.gpus = 1}) == 2048);
-  CHECK(tile_for_gpus(8000, {.gpus = 1}) == 1024);
-  CHECK(tile_for_gpus(16'000, {.gpus = 4}) == 1024);
-  CHECK(tile_for_gpus(0, {.gpus = 1}) == 512);
-  CHECK(tile_for_gpus(8000, {.gpus = 1}, {1.5}) == 1536);
-  CHECK(tile_for_gpus(0, {.gpus = 1}, {0.25}) == 256);
+  CHECK(tile_for_gpus(Family::lu, 40'000, {.gpus = 1}) == 2048);
+  CHECK(tile_for_gpus(Family::qr, 40'000, {.gpus = 1}) == 1024);
+  CHECK(tile_for_gpus(Family::lu, 8000, {.gpus = 1}) == 1024);
+  CHECK(tile_for_gpus(Family::lu, 16'000, {.gpus = 4}) == 1024);
+  CHECK(tile_for_gpus(Family::lu, 0, {.gpus = 1}) == 512);
+  CHECK(tile_for_gpus(Family::lu, 8000, {.gpus = 1}, {1.5}) == 1536);
+  CHECK(tile_for_gpus(Family::lu, 0, {.gpus = 1}, {0.25}) == 256);
 }
 
 TEST_CASE("a correction fades beyond the tile at which it was measured", "[tuning]") {

@@ -1,6 +1,9 @@
 // One ScaLAPACK program, with and without libfurl_scalapack preloaded.
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <stdexcept>
+
 #include "compare.hpp"
 #include "solvers.hpp"
 
@@ -34,6 +37,9 @@ void measure_pair(const Plan& plan, const std::string& routine, Index block) {
 // Furl re-tiles the smaller blocks, and works in place on the larger.
 void measure_drop_in(const Plan& plan) {
   if (!plan.has("ScaLAPACK")) return fmt::print("\ndrop-in is skipped: ScaLAPACK is absent\n");
+  // The loader would only warn, and ScaLAPACK be timed against itself.
+  if (!std::filesystem::exists(plan.drop_in))
+    throw std::runtime_error(plan.drop_in + " is missing");
   for (const Index block : {64, 240}) {
     for (const char* const routine : {"potrf", "getrf", "geqrf"})
       measure_pair(plan, routine, block);
