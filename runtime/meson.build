@@ -30,10 +30,12 @@ runtime_sources = files(
   'core/context.cpp',
   'core/core_groups.cpp',
   'core/engine.cpp',
+  'core/exit_status.cpp',
   'core/failure.cpp',
   'core/formulas.cpp',
   'core/frame_depot.cpp',
   'core/frame_job.cpp',
+  'core/frames.cpp',
   'core/gang.cpp',
   'core/gathering.cpp',
   'core/limits.cpp',
@@ -48,6 +50,8 @@ runtime_sources = files(
   'core/signature.cpp',
   'core/spin_lock.cpp',
   'core/stall.cpp',
+  'core/status.cpp',
+  'core/status_signal.cpp',
   'core/steps.cpp',
   'core/taskpool.cpp',
   'core/teams.cpp',
@@ -159,7 +163,8 @@ furl_lib = shared_library('furl', runtime_sources, comm_sources,
   # The notifier's fences order no data, so ThreadSanitizer loses nothing by ignoring them.
   cpp_args: cpp.get_supported_arguments('-fno-semantic-interposition', '-Wno-tsan') + cuda_args,
   link_depends: [furl_cuda_module, export_script['furl']],
-  link_args: cpp.get_supported_link_arguments('-Wl,-Bsymbolic-functions') + export_args['furl'],
+  # Its handlers of a signal and of exit must outlast a dlclose.
+  link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'] + export_args['furl'],
   kwargs: installed_library,
 )
 install_subdir('include/furl', install_dir: get_option('includedir'))

@@ -72,13 +72,23 @@ void OutputFile::open_directly(int descriptor) {
   require(file_ != nullptr);
 }
 
-void OutputFile::open_temporary() {
-  for (int attempt = 0; !file_; ++attempt) {
+void OutputFile::name_temporary(const std::function<bool(const char*)>& create) {
+  for (int attempt = 0; temporary_.empty(); ++attempt) {
     const auto name = target_.parent_path() / fmt::format(".furl-{}-{}.tmp", getpid(), attempt);
-    file_.reset(std::fopen(name.c_str(), "wxe"));
-    require(file_ || errno == EEXIST);
-    if (file_) temporary_ = name;
+    const bool is_made = create(name.c_str());
+    require(is_made || errno == EEXIST);
+    if (is_made) temporary_ = name;
   }
+}
+
+// A file without a name goes with a process that is killed. Most network file systems have none.
+void OutputFile::open_temporary() {
+  const int nameless = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (nameless >= 0) return open_directly(nameless);
+  name_temporary([&](const char* name) {
+    file_.reset(std::fopen(name, "wxe"));
+    return file_ != nullptr;
+  });
 }
 
 void OutputFile::begin() {
@@ -100,15 +110,18 @@ void OutputFile::commit() {
   require(std::fflush(file_.get()) == 0);
   if (target_.empty()) return;
   require(fsync(fileno(file_.get())) == 0 || errno == EINVAL);
+  name_temporary([own = fmt::format("/proc/self/fd/{}", fileno(file_.get()))](const char* name) {
+    return linkat(AT_FDCWD, own.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  });
   require(std::fclose(file_.release()) == 0);
   require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();
 }
 
 void OutputFile::discard() noexcept {
-  if (temporary_.empty()) return;
+  if (target_.empty()) return;
   file_.reset();
-  unlink(temporary_.c_str());
+  if (!temporary_.empty()) unlink(temporary_.c_str());
   temporary_.clear();
 }
 

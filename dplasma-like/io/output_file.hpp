@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,11 +35,13 @@ class OutputFile {
 
   void require(bool succeeded) const;
   void open_directly(int descriptor);
+  /// Unless it has a name already. `create` fails as the system's calls do.
+  void name_temporary(const std::function<bool(const char*)>& create);
   void open_temporary();
 
   std::string path_;
   std::filesystem::path target_;     ///< What the rename replaces; empty when writing directly.
-  std::filesystem::path temporary_;  ///< Empty unless it exists.
+  std::filesystem::path temporary_;  ///< Empty unless it has a name.
   std::unique_ptr<std::FILE, Close> file_;
 };
 

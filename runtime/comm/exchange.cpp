@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <furl/error.hpp>
+
 #include "comm/broadcast_tree.hpp"
 #include "core/stall.hpp"
 #include "core/worker.hpp"
@@ -35,12 +37,13 @@ Exchange::Exchange(core::Pool& pool, PoolId id, Transport& transport, Traffic& c
       inbox_(channel_, outbox_),
       waves_(channel_) {}
 
-// For steps that can run out of memory.
+// For steps that can find no memory for a tile. Where not even a few bytes are left for our own
+// accounts, those are left half done and the ranks might never agree, so that ends the job.
 template <typename F>
 void Exchange::failing_the_pool(F action) {
   try {
     action();
-  } catch (...) {
+  } catch (const Error&) {
     pool_.fail_with_current("cannot move a tile");
   }
 }
@@ -51,16 +54,19 @@ void Exchange::send(const Task& task, int flow, const detail::Handle& data, std:
   if (outbox_.backlog_bytes() > channel_.budget_bytes) pool_.hold_back(*task.type);
 }
 
-void Exchange::write_back(Task& task, int output, const detail::Handle& data, int rank) {
+void Exchange::write_back(Task& task, int output, const detail::Handle& data, int rank) noexcept
+    try {
   Activation activation = activation_of(task, output);
   activation.write_back_token = reinterpret_cast<Index>(&task);
   detail::TaskClass& type = *task.type;  // Once the last is queued, the task may run elsewhere.
-  failing_the_pool([&] {
+  {
     const std::lock_guard lock(suspended_lock_);
     suspended_.emplace(activation.write_back_token, &task);
     outbox_.add(activation, key_of(task), data, std::span(&rank, 1));
-  });
+  }
   if (outbox_.backlog_bytes() > channel_.budget_bytes) pool_.hold_back(type);
+} catch (...) {
+  core::exit_with_current_exception();
 }
 
 void Exchange::landed(Index token) {

@@ -20,7 +20,8 @@ class Exchange final : public core::Link {
 
   void send(const detail::Task& task, int flow, const detail::Handle& data,
             std::span<int> ranks) override;
-  void write_back(detail::Task& task, int output, const detail::Handle& data, int rank) override;
+  void write_back(detail::Task& task, int output, const detail::Handle& data,
+                  int rank) noexcept override;
   void expect(std::span<const Index> key) override { inbox_.expect(key); }
 
   void handle(int rank, std::span<const std::byte> message);

@@ -4,12 +4,18 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
+#include <cstdio>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 #include <furl/error.hpp>
 
 namespace furl::comm {
 namespace {
+
+constexpr std::chrono::seconds time_for_the_others{3};
 
 std::atomic<int> uses{0};
 
@@ -19,11 +25,24 @@ bool mpi_is_finalised() {
   return finalised != 0;
 }
 
-// A rank that exits with an error while it has a context would wait in MPI_Finalize for ranks that
-// are waiting for it. Without that call the launcher ends the job.
+// A rank that exits with an error may wait in MPI_Finalize for ranks that are waiting for it, and
+// surely will if it has a context. Without that call the launcher ends the job. Where all have
+// failed alike, the call lets each finish what it has to say.
 void finalise_at_exit(int status, void* /*argument*/) {
   if (mpi_is_finalised() || (status != 0 && uses.load(std::memory_order_relaxed) > 0)) return;
+  if (status == 0) {
+    MPI_Finalize();
+    return;
+  }
+  std::promise<void> finalised;
+  std::thread watchdog([status, done = finalised.get_future()] {
+    if (done.wait_for(time_for_the_others) == std::future_status::ready) return;
+    std::fflush(nullptr);
+    std::_Exit(status);
+  });
   MPI_Finalize();
+  finalised.set_value();
+  watchdog.join();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include <furl/error.hpp>
 
@@ -122,7 +123,7 @@ void MpiNetwork::require_calling_thread() const {
 
 void MpiNetwork::open(core::Pool& pool) {
   require_calling_thread();
-  {
+  try {
     const std::lock_guard lock(mpi_lock());
     engine_ = &pool.engine;
     const PoolId id{pool.lane, pools_opened_.at(pool.lane)++};
@@ -135,6 +136,8 @@ void MpiNetwork::open(core::Pool& pool) {
     early_.erase(first, last);
     engine_->guest().leave();
     open_pools_.store(exchanges_.size(), std::memory_order_relaxed);
+  } catch (...) {
+    end_the_job();
   }
   if (pool.purpose != core::Pool::Purpose::graph) return;  // Its waiter does the polling.
   const std::lock_guard lock(helper_lock_);
@@ -169,7 +172,7 @@ void MpiNetwork::dispatch(int rank, std::span<const std::byte> message) {
   }
 }
 
-// Under mpi_lock(). If MPI itself fails, there is no way left to tell the other ranks.
+// Under mpi_lock().
 bool MpiNetwork::drive(int worker) noexcept try {
   if (exchanges_.empty()) return false;
   engine_->guest().queue_on(worker);
@@ -189,9 +192,13 @@ bool MpiNetwork::drive(int worker) noexcept try {
   }
   return any;
 } catch (...) {
+  end_the_job();
+}
+
+void MpiNetwork::end_the_job() noexcept {
   fmt::print(stderr, "furl: error on rank {}: {}\n", rank(), core::current_exception_text());
   MPI_Abort(transport_->comm(), 1);
-  return false;
+  std::abort();
 }
 
 bool MpiNetwork::wants_polling() const {
@@ -274,7 +281,7 @@ void MpiNetwork::collective(const char* call, const std::function<int(MPI_Reques
   complete(call, request);
 }
 
-void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {
+void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) try {
   const Operation how = operation(combine);
   for_each_piece(values, [&](std::span<std::byte> piece) {
     collective("MPI_Iallreduce", [&](MPI_Request* made) {
@@ -283,19 +290,23 @@ void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) {
                             transport_->comm(), made);
     });
   });
+} catch (...) {
+  end_the_job();
 }
 
-void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) {
+void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) try {
   for_each_piece(bytes, [&](std::span<std::byte> piece) {
     collective("MPI_Ibcast", [&](MPI_Request* made) {
       return MPI_Ibcast(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, root,
                         transport_->comm(), made);
     });
   });
+} catch (...) {
+  end_the_job();
 }
 
 // A collective, since the tags of point-to-point messages are the transport's.
-void MpiNetwork::send_to_first(std::span<std::byte> bytes, int from) {
+void MpiNetwork::send_to_first(std::span<std::byte> bytes, int from) try {
   std::vector<int> counts(ranks());
   const std::vector<int> offsets(ranks());
   counts[from] = static_cast<int>(bytes.size());
@@ -305,6 +316,8 @@ void MpiNetwork::send_to_first(std::span<std::byte> bytes, int from) {
                         sends ? nullptr : bytes.data(), counts.data(), offsets.data(), MPI_BYTE, 0,
                         transport_->comm(), made);
   });
+} catch (...) {
+  end_the_job();
 }
 
 }  // namespace furl::comm

@@ -45,6 +45,9 @@ class MpiNetwork final : public core::Network {
   [[nodiscard]] bool this_thread_may_call() const;
   void require_calling_thread() const;
   bool drive(int worker) noexcept;
+  /// With the exception that is being handled. Once MPI has failed, or we have left the others in
+  /// the middle of a call, there is no other way to tell them.
+  [[noreturn]] void end_the_job() noexcept;
   void dispatch(int rank, std::span<const std::byte> message);
   void poll_until(const std::function<bool()>& done, bool may_spin);
   void complete(const char* call, MPI_Request request);

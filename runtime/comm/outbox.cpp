@@ -29,8 +29,9 @@ void Outbox::forward(const Activation& activation, std::span<const Index> key,
   queue(activation, key, data, below, true);
 }
 
+// An exception would leave half an activation in a batch that another thread may post.
 void Outbox::queue(Activation activation, std::span<const Index> key, const detail::Handle& data,
-                   std::span<const int> below, bool is_forwarded) {
+                   std::span<const int> below, bool is_forwarded) noexcept try {
   using Payload = Activation::Payload;
   if (data) {
     activation.extent = data->extent;
@@ -45,6 +46,8 @@ void Outbox::queue(Activation activation, std::span<const Index> key, const deta
     forwarded_bytes_ += bytes;
   });
   has_news_.store(true, std::memory_order_relaxed);
+} catch (...) {
+  core::exit_with_current_exception();
 }
 
 // Returns the bytes by which the rank's last batch has grown.

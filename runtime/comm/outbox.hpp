@@ -58,7 +58,7 @@ class Outbox {
   };
 
   void queue(Activation activation, std::span<const Index> key, const detail::Handle& data,
-             std::span<const int> below, bool is_forwarded);
+             std::span<const int> below, bool is_forwarded) noexcept;
   Index append(int rank, Activation activation, std::span<const Index> key,
                const detail::Handle& data, std::span<const int> below);
   bool post_batches();

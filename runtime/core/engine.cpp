@@ -60,6 +60,7 @@ auto Engine::on_all_ranks(F action) const {
 
 Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
     : network_(std::move(network)),
+      rank_(network_->rank()),
       configuration_(on_all_ranks([&] { return configure(settings); })),
       simulator_(open_simulator()),
       placement_(simulator_ ? Placement{std::vector<Processors>(simulator_->cores())}
@@ -213,8 +214,7 @@ std::vector<std::string> Engine::meet_at_end_of_lane() {
   for (std::vector<std::string> mismatches;;) {
     Pool meeting(*this, is_main ? Pool::Purpose::last_meeting : Pool::Purpose::meeting,
                  is_main ? "destroying its context" : "ending an action");
-    network_->open(meeting);
-    meeting.wait();
+    attend(meeting);
     if (meeting.has_succeeded()) return mismatches;
     mismatches.push_back(*error_of([&] { meeting.throw_if_failed(); }));
   }
@@ -271,11 +271,18 @@ void Engine::open(Pool& pool) {
   // Keeps the network from finding the pool idle before its start-up is queued.
   pool.add_activity(1);
   if (network_->ranks() > 1) network_->open(pool);
+  note_running(pool);
+}
+
+// From here on, other threads know of the pool, and an exception would destroy it under them.
+void Engine::note_running(Pool& pool) noexcept try {
   const std::lock_guard lock(lock_);
   if (tracer_ && running_.empty()) tracer_->became_busy();
   running_.push_back(&pool);
   running_count_.store(running_.size(), std::memory_order_relaxed);
   if (is_given_up(pool.lane)) pool.give_up();
+} catch (...) {
+  exit_with_current_exception();
 }
 
 std::unique_ptr<Pool> Engine::start_fed(Context& context, detail::Graph graph, Feeder& feeder) {
@@ -349,7 +356,7 @@ void Engine::queue_startup(Pool& pool) {
   offer_startup(pool, false);
 }
 
-void Engine::offer_startup(Pool& pool, bool is_urgent) {
+void Engine::offer_startup(Pool& pool, bool is_urgent) noexcept try {
   const bool is_for_all = is_urgent && pool.nest == nullptr && pool.expected >= threads();
   {
     const std::lock_guard lock(lock_);
@@ -360,6 +367,8 @@ void Engine::offer_startup(Pool& pool, bool is_urgent) {
     starting_count_.store(starting_.size(), std::memory_order_relaxed);
   }
   is_for_all ? notifier_.much_work_added() : notifier_.work_added();
+} catch (...) {
+  exit_with_current_exception();
 }
 
 Pool* Engine::take_startup() {
@@ -373,18 +382,37 @@ Pool* Engine::take_startup() {
   return pool;
 }
 
+void Engine::attend(Pool& meeting) {
+  const auto leave = [&] {
+    const std::lock_guard lock(lock_);
+    std::erase(meetings_, &meeting);
+  };
+  {
+    const std::lock_guard lock(lock_);
+    meetings_.push_back(&meeting);
+  }
+  try {
+    network_->open(meeting);
+    meeting.wait();
+  } catch (...) {
+    leave();
+    throw;
+  }
+  leave();
+}
+
 void Engine::meet(const std::string& what) {
   if (network_->ranks() == 1) return;
   refuse_after_shutdown();
   refuse_to_block_a_worker();
   meet_in_feeder();
   Pool meeting(*this, Pool::Purpose::meeting, what);
-  network_->open(meeting);
-  meeting.wait();
+  attend(meeting);
   meeting.throw_if_failed();
 }
 
-std::optional<std::string> Engine::first_given(const std::optional<std::string>& text) const {
+std::optional<std::string> Engine::first_given(
+    const std::optional<std::string>& text) const noexcept try {
   Index first = text ? network_->rank() : network_->ranks();
   network_->all_reduce(std::as_writable_bytes(std::span(&first, 1)), Combine::min_index);
   if (first == network_->ranks()) return std::nullopt;
@@ -394,10 +422,22 @@ std::optional<std::string> Engine::first_given(const std::optional<std::string>&
   shared.resize(length);
   network_->broadcast(std::as_writable_bytes(std::span(shared)), static_cast<int>(first));
   return shared;
+} catch (...) {
+  exit_with_current_exception();
 }
 
 void Engine::share_error(const std::optional<std::string>& error) const {
   if (const std::optional<std::string> first = first_given(error)) throw Error(*first);
+}
+
+void Engine::add_worker(const Worker& worker) {
+  const std::lock_guard lock(lock_);
+  workers_.push_back(&worker);
+}
+
+void Engine::remove_worker(const Worker& worker) {
+  const std::lock_guard lock(lock_);
+  std::erase(workers_, &worker);
 }
 
 Statistics Engine::statistics() const {

@@ -24,6 +24,7 @@
 #include "core/network.hpp"
 #include "core/notifier.hpp"
 #include "core/placement.hpp"
+#include "core/status_signal.hpp"
 #include "core/steal_throttle.hpp"
 #include "core/teams.hpp"
 #include "model/models.hpp"
@@ -95,7 +96,7 @@ class Engine {
   /// Offers the pool's next chunk of start-up tasks to the workers.
   void queue_startup(Pool& pool);
   /// The same with a unit of activity that the caller has. Busy workers take it too if `is_urgent`.
-  void offer_startup(Pool& pool, bool is_urgent);
+  void offer_startup(Pool& pool, bool is_urgent) noexcept;
   Pool* take_startup();
   /// Whether take_startup() would give a pool's first chunk, which should not wait for idle
   /// workers.
@@ -104,9 +105,10 @@ class Engine {
   /// Returns once every rank has come to do `what`, and throws if one came for something else.
   /// After it, the network's collectives cannot hang on a mismatch.
   void meet(const std::string& what);
-  /// The text of the first rank that gives one. Unguarded, like the network's collectives.
+  /// The text of the first rank that gives one. Unguarded, like the network's collectives. A rank
+  /// that threw half way would leave the others waiting.
   [[nodiscard]] std::optional<std::string> first_given(
-      const std::optional<std::string>& text) const;
+      const std::optional<std::string>& text) const noexcept;
   /// Throws on every rank if `error` is set on any. Unguarded too.
   void share_error(const std::optional<std::string>& error) const;
   /// Throws if the caller could never be answered, being one of our own workers.
@@ -122,6 +124,10 @@ class Engine {
   /// The engine may be destroyed as soon as this has returned.
   void close_lane(Lane lane);
   void wait_for_lanes();
+
+  /// So that SIGUSR1 can say what it is running.
+  void add_worker(const Worker& worker);
+  void remove_worker(const Worker& worker);
 
   [[nodiscard]] Statistics statistics() const;
   [[nodiscard]] Progress progress() const;
@@ -142,12 +148,16 @@ class Engine {
   void stop_workers();
   void write_trace();
   void open(Pool& pool);
+  void note_running(Pool& pool) noexcept;
+  void attend(Pool& meeting);
+  void print_status() const;
   [[nodiscard]] Feeder* feeder_of_this_thread() const;
   void meet_in_feeder() const;
   void refuse_after_shutdown() const;
   void leave_network() noexcept;
 
   std::unique_ptr<Network> network_;
+  const int rank_;
   Configuration configuration_;
   std::unique_ptr<sim::Simulator> simulator_;  ///< If set, no worker runs.
   Placement placement_;
@@ -171,6 +181,8 @@ class Engine {
   mutable std::mutex lock_;
   std::vector<Pool*> running_;
   std::atomic<std::size_t> running_count_{0};
+  std::vector<Pool*> meetings_;
+  std::vector<const Worker*> workers_;
   std::deque<Pool*> starting_;
   std::atomic<std::size_t> starting_count_{0};
   Statistics statistics_;
@@ -184,7 +196,9 @@ class Engine {
   alignas(detail::cache_line_bytes) std::atomic<int> new_pools_{0};  ///< The first in starting_.
   std::atomic<bool> stopping_{false};
   std::vector<std::thread> threads_;
-  std::unique_ptr<Devices> devices_;  // Last, since its thread uses the rest.
+  // Last, since their threads use the rest.
+  std::unique_ptr<Devices> devices_;
+  StatusSignal status_signal_{[this] { print_status(); }};
 };
 
 }  // namespace furl::core

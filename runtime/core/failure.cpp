@@ -42,6 +42,12 @@ std::string current_exception_text() {
   }
 }
 
+void exit_with_current_exception() noexcept {
+  fmt::print(stderr, "furl: error: {}\n", current_exception_text());
+  std::fflush(nullptr);
+  std::_Exit(1);
+}
+
 void wait_in_destructor(const char* what, const std::function<void()>& wait) noexcept {
   const std::optional<std::string> error = error_of(wait);
   if (!error || std::uncaught_exceptions() > 0) return;

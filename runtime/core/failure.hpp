@@ -32,6 +32,10 @@ std::optional<std::string> error_of(const std::function<void()>& action);
 /// The text of the exception that is being handled.
 std::string current_exception_text();
 
+/// For a failure that leaves the runtime's own accounts half done. The launcher ends the other
+/// ranks.
+[[noreturn]] void exit_with_current_exception() noexcept;
+
 /// Calls `wait` where nothing can be thrown. Its failure ends the program, unless an exception is
 /// on its way already. `what` is "a taskpool" or the like.
 void wait_in_destructor(const char* what, const std::function<void()>& wait) noexcept;

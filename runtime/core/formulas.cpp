@@ -43,12 +43,14 @@ void for_each_task(const detail::Graph& graph, int task_class, const TaskVisitor
   ask(graph, {task_class, {}}, Question::tasks, {.task = visit});
 }
 
-bool exists(const detail::Graph& graph, TaskView task) {
-  bool found = false;
+std::optional<int> owner_of(const detail::Graph& graph, TaskView task) {
+  std::optional<int> owner;
   ask(graph, task, Question::exists,
-      {.task = [&](int /*owner*/, std::span<const Index> /*key*/) { found = true; }});
-  return found;
+      {.task = [&](int rank, std::span<const Index> /*key*/) { owner = rank; }});
+  return owner;
 }
+
+bool exists(const detail::Graph& graph, TaskView task) { return owner_of(graph, task).has_value(); }
 
 void for_each_input(const detail::Graph& graph, TaskView task, const EdgeVisitor& visit) {
   ask(graph, task, Question::inputs, {.edge = visit});
@@ -58,11 +60,9 @@ void for_each_output(const detail::Graph& graph, TaskView task, const EdgeVisito
   ask(graph, task, Question::outputs, {.edge = visit});
 }
 
-Index count_inputs(const detail::TaskClass& type, const Index* key) {
+Index count_inputs(const detail::Graph& graph, TaskView task) {
   Index count = 0;
-  const TaskView task{static_cast<int>(&type - type.pool->classes.data()),
-                      {key, key + type.info->parameters}};
-  for_each_input(type.pool->graph, task,
+  for_each_input(graph, task,
                  [&](const Edge& /*edge*/, std::span<const Index> /*key*/) { ++count; });
   return count;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,10 +47,12 @@ struct Visitors {
 void ask(const detail::Graph& graph, TaskView task, Question question, const Visitors& visitors);
 
 void for_each_task(const detail::Graph& graph, int task_class, const TaskVisitor& visit);
+/// Nothing if there is no such task.
+std::optional<int> owner_of(const detail::Graph& graph, TaskView task);
 bool exists(const detail::Graph& graph, TaskView task);
 void for_each_input(const detail::Graph& graph, TaskView task, const EdgeVisitor& visit);
 void for_each_output(const detail::Graph& graph, TaskView task, const EdgeVisitor& visit);
-Index count_inputs(const detail::TaskClass& type, const Index* key);
+Index count_inputs(const detail::Graph& graph, TaskView task);
 
 /// "cell(3, 0)"
 std::string task_name(const detail::Graph& graph, TaskView task);

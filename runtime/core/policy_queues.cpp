@@ -43,7 +43,7 @@ class PolicyQueues final : public sched::Queues {
     bool is_for_others = false;
     std::unique_lock lock(lock_);
     if (dispatcher_.uses_models()) {
-      dispatcher_.set_time(1e-9 * static_cast<double>(trace::steady_nanoseconds()));
+      dispatcher_.set_time(trace::steady_seconds());
     }
     if (is_free && desks_[worker].taken)
       dispatcher_.finished(*std::exchange(desks_[worker].taken, {}));

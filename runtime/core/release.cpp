@@ -50,7 +50,9 @@ void Worker::refuse_surplus(const TaskClass& type, const Index* key, int flow) {
 }
 
 Index Worker::count_gathered(const TaskClass& type, const Index* key, int flow) {
-  const Index inputs = core::count_inputs(type, key);
+  const auto task_class = static_cast<int>(&type - type.pool->classes.data());
+  const Index inputs =
+      core::count_inputs(type.pool->graph, {task_class, {key, key + type.info->parameters}});
   if (inputs == 0) refuse(type, key, flow, not_named);
   return inputs;
 }

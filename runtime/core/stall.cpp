@@ -9,8 +9,7 @@
 #include <set>
 
 #include "core/engine.hpp"
-#include "core/formulas.hpp"
-#include "core/gathering.hpp"
+#include "core/frames.hpp"
 
 namespace furl::core {
 namespace {
@@ -24,40 +23,22 @@ constexpr std::size_t frames_examined = 1000;
 // Ends a search from inside the generated loops.
 struct Stop {};
 
-struct Input {
-  Edge edge;
-  TaskId producer;
-};
-
-struct Frame {
-  TaskId task;
-  std::vector<Index> arrived;  // By flow.
-};
-
-Index edges_arrived(detail::Task& task, int flow) {
-  const detail::ClassInfo& type = *task.type->info;
-  if (flow >= type.data_flows) return task.signals(type.parameters)[flow];
-  const detail::Handle& slot = task.slots()[flow];
-  if (!slot) return 0;
-  return type.flows[flow].reduces ? Gathering::in(*slot).arrived() : 1;
-}
-
 class Investigation {
  public:
   explicit Investigation(Pool& pool) : pool_(pool), graph_(pool.graph) {}
 
   Failure run() {
-    const std::vector<Frame> frames = waiting_frames();
+    const std::vector<WaitingTask> frames = waiting_tasks(pool_, frames_examined);
     search([&] {
-      for (const Frame& frame : frames) check_inputs(frame.task);
+      for (const WaitingTask& frame : frames) check_inputs(frame.task);
       for_each_own_task([&](const TaskId& task) { check_inputs(task); });
     });
     search([&] {
-      for (const Frame& frame : frames) look_for_cycle(frame.task);
+      for (const WaitingTask& frame : frames) look_for_cycle(frame.task);
       for_each_own_task([&](const TaskId& task) { look_for_cycle(task); });
     });
     search([&] {
-      for (const Frame& frame : frames) name_missing_input(frame);
+      for (const WaitingTask& frame : frames) name_missing_input(frame);
     });
     if (found_) return *found_;
     if (pool_.is_complete()) return {};
@@ -90,23 +71,6 @@ class Investigation {
               fmt::format("{}:{}: the graph is stuck: {}, {}", graph_.info->file, input.edge.line,
                           waiting_text(graph_, task, input.edge, input.producer.key), why)};
     throw Stop{};
-  }
-
-  std::vector<Frame> waiting_frames() {
-    std::vector<Frame> frames;
-    pool_.engine.table().sweep(pool_, [&](detail::Task& task) {
-      if (frames.size() == frames_examined) return false;
-      const detail::ClassInfo& type = *task.type->info;
-      Frame& frame = frames.emplace_back();
-      frame.task = {static_cast<int>(task.type - pool_.classes.data()),
-                    {task.key(), task.key() + type.parameters}};
-      for (int flow = 0; flow < std::ssize(type.flows); ++flow) {
-        frame.arrived.push_back(edges_arrived(task, flow));
-      }
-      return false;
-    });
-    std::ranges::sort(frames, {}, &Frame::task);
-    return frames;
   }
 
   void for_each_own_task(const std::function<void(const TaskId&)>& visit) {
@@ -169,11 +133,9 @@ class Investigation {
     }
   }
 
-  void name_missing_input(Frame frame) {
-    for (const Input& input : inputs_of(frame.task)) {
-      if (frame.arrived[input.edge.flow]-- == 0) {
-        report(Kind::task_waiting, frame.task, input, "or for another of that flow's inputs");
-      }
+  void name_missing_input(const WaitingTask& frame) {
+    if (const std::optional<Input> input = missing_input(graph_, frame)) {
+      report(Kind::task_waiting, frame.task, *input, "or for another of that flow's inputs");
     }
   }
 

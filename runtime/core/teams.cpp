@@ -14,8 +14,6 @@ namespace {
 // The first is dropped.
 constexpr double samples_to_choose_by = 3;
 
-double seconds_now() { return 1e-9 * static_cast<double>(trace::steady_nanoseconds()); }
-
 // The smallest that has that many, or else the largest.
 std::size_t at_least(std::span<const Group> groups, double cores) {
   std::size_t index = 0;
@@ -40,7 +38,7 @@ std::shared_ptr<Gang> Teams::call(detail::Task& task, const model::Work& work, i
     offers.push_back({group.size, 0, known.seconds});
   }
   const std::lock_guard lock(lock_);
-  const double now = seconds_now();
+  const double now = trace::steady_seconds();
   for (std::size_t i = 0; i < groups.size(); ++i) {
     for (const Place& place : std::span(places_).subspan(groups[i].first, groups[i].size)) {
       offers[i].wait_seconds = std::max(offers[i].wait_seconds, place.free_at - now);
@@ -69,7 +67,7 @@ std::shared_ptr<Gang> Teams::take_oldest(int worker) {
 
 double Teams::join(Gang& gang, int worker, bool is_traced) {
   gang.assemble();
-  const double start = seconds_now();
+  const double start = trace::steady_seconds();
   const trace::Name name = name_of(gang.task);
   const std::vector<Index> key(name.key.begin(), name.key.end());
   trace::Event event{trace::Kind::member, {name.label, key}, {}, trace::now(), 0, 0};
@@ -86,7 +84,7 @@ double Teams::join(Gang& gang, int worker, bool is_traced) {
   if (is_traced) engine_.recorder()->worker(worker).add(event);
   const std::lock_guard lock(lock_);
   if (places_[worker].gangs.empty()) places_[worker].free_at = 0;
-  return seconds_now() - start;
+  return trace::steady_seconds() - start;
 }
 
 void Teams::run(detail::Task& task, int worker) {

@@ -98,12 +98,14 @@ Task* Worker::execute(Task* task) {
     return nullptr;
   }
   running_ = task;
+  running_class_.store(type.info, std::memory_order_release);
   if (pool_->is_watched) [[unlikely]] {
     run_watched(task);
   } else {
     run_task(task);
   }
   running_ = nullptr;
+  running_class_.store(nullptr, std::memory_order_relaxed);
   return publish(true);
 }
 

@@ -61,6 +61,10 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   /// Makes this the worker whose task furl::derived() looks at, on the calling thread.
   void adopt_this_thread();
   [[nodiscard]] detail::Task* running() const { return running_; }
+  /// For any thread. Acquire pairs with execute(), for a class that was made while its pool ran.
+  [[nodiscard]] const detail::ClassInfo* running_class() const {
+    return running_class_.load(std::memory_order_acquire);
+  }
 
   void record_on(trace::Stream& stream) { stream_ = &stream; }
 
@@ -131,6 +135,7 @@ class alignas(detail::cache_line_bytes) Worker : public detail::Worker {
   int index_;
   Pool* pool_ = nullptr;
   detail::Task* running_ = nullptr;
+  std::atomic<const detail::ClassInfo*> running_class_{nullptr};
   Index credit_ = 0;  ///< Of the pool's activity; at least 1 while we are in it.
   Index done_ = 0;
   Index steps_ = 0;  ///< Those that were reported.

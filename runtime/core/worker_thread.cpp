@@ -45,6 +45,7 @@ class WorkerThread {
 
   void run() {
     worker_.adopt_this_thread();
+    engine_.add_worker(worker_);
     if (engine_.recorder() != nullptr) worker_.record_on(engine_.recorder()->worker(index_));
     while (!engine_.is_stopping()) {
       run_from(next_task());
@@ -53,6 +54,7 @@ class WorkerThread {
       teams_.serve(index_);
     }
     worker_.leave();
+    engine_.remove_worker(worker_);
   }
 
  private:

@@ -54,9 +54,7 @@ Placer::Placer(core::Engine& engine, std::span<const Device> devices, Directory&
 
 Placer::~Placer() = default;
 
-void Placer::read_clock() {
-  dispatcher_.set_time(1e-9 * static_cast<double>(trace::steady_nanoseconds()));
-}
+void Placer::read_clock() { dispatcher_.set_time(trace::steady_seconds()); }
 
 void Placer::push(Task& task, const Choices& choices) {
   const std::lock_guard lock(lock_);

@@ -17,7 +17,8 @@
 #include <furl/detail/processor.hpp>
 #include <furl/error.hpp>
 
-#include "core/failure.hpp"
+#include "core/exit_status.hpp"
+#include "core/json_file.hpp"
 #include "model/knowledge.hpp"
 
 namespace furl::model {
@@ -26,6 +27,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int version = 1;
+constexpr std::size_t most_mebibytes = 8;
 
 struct FromLaterFurl : Error {
   using Error::Error;
@@ -57,8 +59,9 @@ Knowledge from_json(const Json& json) {
   if (found > version)
     throw FromLaterFurl(fmt::format("a later Furl wrote its version, {}", found));
   if (found < 1) throw Error(fmt::format("there is no version {}", found));
-  if (json.at("machine") != detail::processor_name()) {
-    throw Error("it is from another machine, " + json.at("machine").dump());
+  if (const auto machine = json.at("machine").get<std::string>();
+      machine != detail::processor_name()) {
+    throw Error(fmt::format("it is from another machine, \"{}\"", machine));
   }
   Knowledge knowledge;
   for (const Json& kernel : json.at("kernels")) {
@@ -117,9 +120,7 @@ Knowledge read(const std::string& path) {
   if (!std::filesystem::exists(path, ignored)) return {};
   // Opening a pipe could wait for ever.
   if (!std::filesystem::is_regular_file(path, ignored)) throw Error("it is not a regular file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error(std::generic_category().message(errno));
-  return from_json(Json::parse(file));
+  return from_json(core::read_json(path, most_mebibytes));
 }
 
 void merge(const History& news, History& stored) {
@@ -148,7 +149,7 @@ class WritersLock {
  public:
   explicit WritersLock(const std::string& path)
       : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-    if (file_ < 0) throw Error(std::generic_category().message(errno));
+    if (file_ < 0) throw std::system_error(errno, std::generic_category());
     // Not for ever: its holder may have been stopped.
     for (int attempt = 0; flock(file_, LOCK_EX | LOCK_NB) != 0; ++attempt) {
       if (errno == EWOULDBLOCK && attempt < 2000) {
@@ -191,8 +192,16 @@ void update(const std::string& path, const Knowledge& news) {
   std::ofstream file(path + ".new", std::ios::binary);
   file << as_json(stored).dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
   file.close();
-  if (!file) throw Error(std::generic_category().message(errno));
-  std::filesystem::rename(path + ".new", path);
+  if (file) return std::filesystem::rename(path + ".new", path);
+  const int cause = errno;
+  std::filesystem::remove(path + ".new");
+  throw std::system_error(cause, std::generic_category());
+}
+
+bool is_full_disk(const std::exception& error) {
+  const auto* const system = dynamic_cast<const std::system_error*>(&error);
+  return system != nullptr &&
+         (system->code().value() == ENOSPC || system->code().value() == EDQUOT);
 }
 
 }  // namespace
@@ -218,10 +227,12 @@ Knowledge read_models(const std::string& path) {
   }
 }
 
-void add_to_models(const std::string& path, const Knowledge& news) {
-  if (const auto error = core::error_of([&] { update(path, news); })) {
-    fmt::print(stderr, "furl: warning: cannot keep the models in {}: {}\n", path, *error);
-  }
+// Many clusters have a home that jobs cannot write to, which must not fail them all.
+void add_to_models(const std::string& path, const Knowledge& news) try {
+  update(path, news);
+} catch (const std::exception& error) {
+  const std::string text = fmt::format("cannot keep the models in {}: {}", path, error.what());
+  is_full_disk(error) ? core::fail_at_exit(text) : fmt::print(stderr, "furl: warning: {}\n", text);
 }
 
 }  // namespace furl::model

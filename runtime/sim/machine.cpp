@@ -3,17 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include <furl/error.hpp>
 
 #include "core/configuration.hpp"
+#include "core/json_file.hpp"
 #include "model/work.hpp"
 
 namespace furl::sim {
@@ -22,6 +21,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int version = 1;
+constexpr std::size_t most_mebibytes = 1;
 
 // A value, and the way to it for messages.
 struct Field {
@@ -158,9 +158,7 @@ double Rates::at(double side) const {
 Machine read_machine(const std::string& path, int own_cores) try {
   if (path == "this") return {"this machine", {.workers = own_cores, .models = model::one_core}};
   if (std::filesystem::is_directory(path)) throw Error("it is a folder");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error(std::generic_category().message(errno));
-  const Json json = Json::parse(file);
+  const Json json = core::read_json(path, most_mebibytes);
   return from_json({json, ""}, path);
 } catch (const Json::exception& error) {
   // What comes before is the exception's own name, in brackets.

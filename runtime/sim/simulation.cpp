@@ -13,20 +13,6 @@ namespace {
 
 using core::Question;
 
-std::optional<int> owner_of(const detail::Graph& graph, core::TaskView task) {
-  std::optional<int> owner;
-  core::ask(graph, task, Question::exists,
-            {.task = [&](int rank, std::span<const Index> /*key*/) { owner = rank; }});
-  return owner;
-}
-
-Index count_inputs(const detail::Graph& graph, core::TaskView task) {
-  Index count = 0;
-  core::for_each_input(
-      graph, task, [&](const core::Edge& /*edge*/, std::span<const Index> /*key*/) { ++count; });
-  return count;
-}
-
 std::shared_ptr<Value>& element_of(Run& run, const core::Use& use) {
   return run.elements[{use.collection, {use.indices.begin(), use.indices.end()}}];
 }
@@ -112,7 +98,7 @@ void Simulation::start(Run& run, int core) {
   for (int task_class = 0; task_class < std::ssize(run.graph.info->classes); ++task_class) {
     core::for_each_task(run.graph, task_class, [&](int /*owner*/, std::span<const Index> key) {
       ++run.tasks_left;
-      if (count_inputs(run.graph, {task_class, key}) > 0) return;
+      if (core::count_inputs(run.graph, {task_class, key}) > 0) return;
       first.push_back({task_class, {key.begin(), key.end()}});
     });
   }
@@ -130,8 +116,8 @@ void Simulation::start(Run& run, int core) {
 Task& Simulation::find_or_add(Run& run, const core::TaskId& id) {
   if (const auto known = run.tasks.find(id); known != run.tasks.end()) return known->second;
   Task& task = run.tasks.emplace(id, Task{run, id}).first->second;
-  task.node = run.parent != nullptr ? run.parent->node : owner_of(run.graph, id).value_or(0);
-  task.missing = count_inputs(run.graph, id);
+  task.node = run.parent != nullptr ? run.parent->node : core::owner_of(run.graph, id).value_or(0);
+  task.missing = core::count_inputs(run.graph, id);
   task.values.resize(task.info().data_flows);
   return task;
 }
@@ -249,7 +235,7 @@ void Simulation::release_successors(Task& task, int core) {
   std::vector<std::pair<int, Target>> near;
   std::map<int, std::map<int, std::vector<Target>>> far;  // By flow and node.
   const auto follow = [&](const core::Edge& edge, std::span<const Index> key) {
-    const std::optional<int> owner = owner_of(run.graph, {edge.peer_class, key});
+    const std::optional<int> owner = core::owner_of(run.graph, {edge.peer_class, key});
     if (!owner) return;
     const Target target{{edge.peer_class, {key.begin(), key.end()}}, edge.peer_flow};
     if (run.parent != nullptr || *owner == task.node) {

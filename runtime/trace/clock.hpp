@@ -17,6 +17,8 @@ inline std::int64_t steady_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+inline double steady_seconds() { return 1e-9 * static_cast<double>(steady_nanoseconds()); }
+
 #if defined(__x86_64__)
 /// Whether the processor's counter runs at one rate, whatever its cores do.
 inline const bool has_steady_counter = [] {

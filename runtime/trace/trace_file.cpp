@@ -1,8 +1,11 @@
 #include "trace/trace_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -46,8 +49,9 @@ TraceFile::TraceFile(const std::string& path) : path_(std::filesystem::absolute(
     contexts = 0;
     std::ofstream file(path_, std::ios::binary);
     if (!(file << head << tail << std::flush)) {
-      throw Error(fmt::format("cannot write a trace to {}: {}", path,
-                              std::generic_category().message(errno)));
+      const std::string cause = std::generic_category().message(errno);
+      if (file.is_open()) std::filesystem::remove(path_, ignored);
+      throw Error(fmt::format("cannot write a trace to {}: {}", path, cause));
     }
   }
   first_track_ = tracks_per_context * (contexts++ % 20'000);
@@ -58,20 +62,38 @@ std::string TraceFile::folder_of(const std::string& path) {
 }
 
 TraceFile::Addition::Addition(const TraceFile& file)
-    : path_(file.path_), lock_(files().lock), file_(std::fopen(path_.c_str(), "r+be")) {
-  if (file_ == nullptr || std::fseek(file_, -std::ssize(tail), SEEK_END) != 0) error_ = errno;
+    : path_(file.path_), lock_(files().lock), file_(open(path_.c_str(), O_WRONLY | O_CLOEXEC)) {
+  if (file_ >= 0) kept_bytes_ = end_bytes_ = lseek(file_, -std::ssize(tail), SEEK_END);
+  if (kept_bytes_ < 0) error_ = errno;
+  is_renamed_ = error_ == 0 && std::rename(path_.c_str(), (path_ + ".part").c_str()) == 0;
 }
 
 void TraceFile::Addition::add(std::string_view text) {
-  if (error_ == 0 && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) error_ = errno;
+  while (error_ == 0 && !text.empty()) {
+    const ssize_t written = pwrite(file_, text.data(), text.size(), end_bytes_);
+    if (written < 0) {
+      error_ = errno;
+      return;
+    }
+    end_bytes_ += written;
+    text.remove_prefix(written);
+  }
 }
 
-TraceFile::Addition::~Addition() {
+// A network's file system may tell of a full disk only when it is made to write.
+void TraceFile::Addition::commit() {
   add(tail);
-  if (file_ != nullptr && std::fclose(file_) != 0 && error_ == 0) error_ = errno;
-  if (error_ == 0) return;
-  fmt::print(stderr, "furl: warning: the trace in {} is not whole: {}\n", path_,
-             std::generic_category().message(error_));
+  if (error_ == 0 && fdatasync(file_) != 0 && errno != EINVAL) error_ = errno;
+  if (error_ != 0) throw Error(std::generic_category().message(error_));
+  kept_bytes_ = end_bytes_ - std::ssize(tail);
+}
+
+// The tail goes where it has been before, and so needs no room.
+TraceFile::Addition::~Addition() {
+  const bool is_whole = kept_bytes_ >= 0 && ftruncate(file_, kept_bytes_ + std::ssize(tail)) == 0 &&
+                        pwrite(file_, tail.data(), tail.size(), kept_bytes_) == std::ssize(tail);
+  if (file_ >= 0) close(file_);
+  if (is_renamed_ && is_whole) std::rename((path_ + ".part").c_str(), path_.c_str());
 }
 
 }  // namespace furl::trace

@@ -1,7 +1,8 @@
 // The JSON file of a trace. All contexts of a process that name one file share it.
 #pragma once
 
-#include <cstdio>
+#include <sys/types.h>
+
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -19,22 +20,28 @@ class TraceFile {
   /// The folder of a trace, which may be relative.
   static std::string folder_of(const std::string& path);
 
-  /// Has the file to itself, and leaves it whole.
+  /// Has the file to itself. Meanwhile that is named FILE.part, so that a process that is killed
+  /// leaves nothing that looks whole.
   class Addition {
    public:
     explicit Addition(const TraceFile& file);
     Addition(const Addition&) = delete;
     Addition& operator=(const Addition&) = delete;
-    /// Warns if anything could not be written.
+    /// Without a commit, the file is left as it was.
     ~Addition();
 
     /// Elements of the array of events, each after a comma.
     void add(std::string_view text);
+    /// Throws if anything could not be written.
+    void commit();
 
    private:
     const std::string& path_;
     std::lock_guard<std::mutex> lock_;
-    std::FILE* file_;
+    int file_;
+    bool is_renamed_ = false;
+    off_t kept_bytes_ = -1;  ///< Up to the end of the events that stay.
+    off_t end_bytes_ = 0;
     int error_ = 0;
   };
 

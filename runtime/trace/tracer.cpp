@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "core/engine.hpp"
+#include "core/exit_status.hpp"
 #include "core/failure.hpp"
 
 namespace furl::trace {
@@ -44,7 +45,7 @@ std::unique_ptr<Tracer> Tracer::open(const core::Engine& engine) {
   return std::make_unique<Tracer>(engine, path.value_or(""));
 }
 
-Tracer::Tracer(const core::Engine& engine, const std::string& path) : engine_(engine) {
+Tracer::Tracer(const core::Engine& engine, const std::string& path) : engine_(engine), path_(path) {
   if (!path.empty()) {
     engine.share_error(core::error_of([&] {
       if (engine.network().rank() == 0) first_track_ = file_.emplace(own_path(path)).first_track();
@@ -77,8 +78,9 @@ Tracer::Moment Tracer::synchronise() const {
   return {now(), steady_nanoseconds() + offset - zero};
 }
 
-// An empty piece ends them, whatever has gone wrong.
-void Tracer::send_events(const Timeline& timeline, TraceFile::Addition* output) {
+// An empty piece ends them, whatever has gone wrong. Returns what has.
+std::optional<std::string> Tracer::send_events(const Timeline& timeline,
+                                               TraceFile::Addition* output) {
   core::Network& network = engine_.network();
   const auto send = [&](std::string_view piece) {
     if (output != nullptr) return output->add(piece);
@@ -92,11 +94,10 @@ void Tracer::send_events(const Timeline& timeline, TraceFile::Addition* output) 
       if (!piece.empty()) send(piece);
     });
   });
-  send("");
+  if (output == nullptr) send("");
   if (spool_->error() != 0) error = std::generic_category().message(spool_->error());
-  if (!error) return;
-  fmt::print(stderr, "furl: warning: the trace lacks events of rank {}: {}\n", network.rank(),
-             *error);
+  if (!error) return std::nullopt;
+  return fmt::format("the events of rank {} are lost: {}", network.rank(), *error);
 }
 
 void Tracer::relay_events_of(int rank, TraceFile::Addition* output) const {
@@ -118,11 +119,18 @@ void Tracer::write() {
           static_cast<double>(std::max<Ticks>(closed.ticks - opened_.ticks, 1))};
   std::optional<TraceFile::Addition> addition;
   TraceFile::Addition* const output = file_ ? &addition.emplace(*file_) : nullptr;
-  if (output != nullptr) send_events(timeline, output);
-  for (int rank = 1; rank < engine_.network().ranks(); ++rank) {
-    rank == engine_.network().rank() ? send_events(timeline, output)
-                                     : relay_events_of(rank, output);
+  std::optional<std::string> error;
+  for (int rank = 0; rank < engine_.network().ranks(); ++rank) {
+    if (rank == engine_.network().rank()) {
+      error = send_events(timeline, output);
+    } else if (rank > 0) {
+      relay_events_of(rank, output);
+    }
   }
+  error = engine_.first_given(error);
+  if (!error && output != nullptr) error = core::error_of([&] { output->commit(); });
+  error = engine_.first_given(error);
+  if (error) core::fail_at_exit(fmt::format("cannot write a trace to {}: {}", path_, *error));
 }
 
 std::string Tracer::summary() const {

@@ -41,10 +41,11 @@ class Tracer {
   };
 
   [[nodiscard]] Moment synchronise() const;
-  void send_events(const Timeline& timeline, TraceFile::Addition* output);
+  std::optional<std::string> send_events(const Timeline& timeline, TraceFile::Addition* output);
   void relay_events_of(int rank, TraceFile::Addition* output) const;
 
   const core::Engine& engine_;
+  std::string path_;
   std::optional<TraceFile> file_;  ///< On the first rank.
   std::optional<Spool> spool_;
   std::optional<Recorder> recorder_;

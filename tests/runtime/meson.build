@@ -10,7 +10,7 @@ endforeach
 runtime_tests = executable('runtime_tests', test_graphs,
   'async_test.cpp', 'cores_test.cpp', 'data_test.cpp', 'derived_test.cpp', 'device_parts_test.cpp',
   'execution_test.cpp', 'failure_test.cpp', 'language_test.cpp', 'messages_test.cpp',
-  'nested_test.cpp', 'parts_test.cpp', 'scheduling_test.cpp', 'submatrix_test.cpp',
+  'nested_test.cpp', 'parts_test.cpp', 'scheduling_test.cpp', 'soak_test.cpp', 'submatrix_test.cpp',
   mpi_dep.found() ? 'mpi_test.cpp' : [],
   dependencies: [test_dep, furl_private_dep, mpi_dep, dependency('openblas')],
   override_options: quick_build)
@@ -18,18 +18,22 @@ runtime_tests = executable('runtime_tests', test_graphs,
 # The suite 'core' is what tools/test also runs under the sanitizers.
 test('runtime', runtime_tests, suite: ['unit', 'core'], timeout: 300)
 
+test('soak', runtime_tests, args: '[soak]', suite: 'unit', timeout: 300)
+
 core_tests = [runtime_tests]
 if cuda_dep.found()
   subdir('device')
   core_tests += [gpu_tests, fake_gpu_libs]
 endif
 subdir('insert')
+subdir('random')
 subdir('reductions')
 subdir('scheduling')
 alias_target('core-tests', core_tests)
 
 subdir('check')
 subdir('compat')
+subdir('faults')
 
 if not mpi_dep.found()
   subdir_done()
@@ -59,6 +63,9 @@ foreach transport : ['shm', 'shm-copy', 'tcp']
       suite: run[0] == 'core' ? ['core', 'mpi'] : run[0], is_parallel: false, timeout: 150)
   endforeach
 endforeach
+
+test('soak on 2 ranks', mpi_run, args: ['shm', '2', runtime_tests, '--use-colour', 'no', '[soak]'],
+  env: {'MPI_RUN_SECONDS': '300'}, suite: 'full', is_parallel: false, timeout: 310)
 
 test('actions and views on 4 ranks', mpi_run,
   args: ['shm', '4', runtime_tests, '--use-colour', 'no', '[async],[submatrix]'],

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <chrono>
+#include <fstream>
 #include <thread>
 
 #include <catch2/catch.hpp>
@@ -25,6 +27,13 @@ inline Index peak_memory_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_maxrss * 1024;
+}
+
+inline Index resident_bytes() {
+  Index mapped = 0;
+  Index resident = 0;
+  REQUIRE(std::ifstream("/proc/self/statm") >> mapped >> resident);
+  return resident * sysconf(_SC_PAGESIZE);
 }
 
 /// False if it has not come true within a time that only a fault can explain.

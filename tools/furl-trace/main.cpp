@@ -45,8 +45,9 @@ std::pair<Nanoseconds, Nanoseconds> span_of(const Trace& trace, const Slice& gra
 void write_file(const std::string& path, const std::string& text) {
   std::ofstream file(path, std::ios::binary);
   if (file << text << std::flush) return;
-  throw std::runtime_error(
-      fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  const std::string cause = std::generic_category().message(errno);
+  if (file.is_open() && std::filesystem::is_regular_file(path)) std::filesystem::remove(path);
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path, cause));
 }
 
 void run(int argc, const char* const* argv) {

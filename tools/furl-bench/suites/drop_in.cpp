@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "compare.hpp"
+#include "roster.hpp"
 #include "solvers.hpp"
 
 namespace furl::bench {
@@ -38,7 +39,7 @@ void measure_pair(const Plan& plan, const std::string& routine, Index block) {
 void measure_drop_in(const Plan& plan) {
   if (!plan.has("ScaLAPACK")) return fmt::print("\ndrop-in is skipped: ScaLAPACK is absent\n");
   // The loader would only warn, and ScaLAPACK be timed against itself.
-  if (!std::filesystem::exists(plan.drop_in))
+  if (!std::filesystem::exists(drop_in_library()))
     throw std::runtime_error(plan.drop_in + " is missing");
   for (const Index block : {64, 240}) {
     for (const char* const routine : {"potrf", "getrf", "geqrf"})

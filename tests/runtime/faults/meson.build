@@ -1,0 +1,23 @@
+victim = executable('victim', 'victim.cpp', jdf.process('victim.jdf', '../graphs/each.jdf'),
+  dependencies: furl_dep, override_options: quick_build)
+harming = [meson.project_source_root() / 'tools', victim]
+
+foreach ranks : mpi_dep.found() ? ['1', '3'] : ['1']
+  alone = ranks == '1'
+  usual = {'suite': alone ? 'unit' : 'mpi', 'is_parallel': alone, 'timeout': 200}
+  has_double = cuda_dep.found() and mpi_dep.found()
+  test('faults on @0@ ranks'.format(ranks), find_program('faults'), args: [harming, ranks],
+    env: has_double ? fake_gpu_env : {}, depends: has_double ? fake_gpu_libs : [], kwargs: usual)
+  test('a full disk on @0@ ranks'.format(ranks), find_program('full-disk'),
+    args: [harming, ranks, furl_la_exe], env: {'FURL_GPUS': '0'}, kwargs: usual)
+  test('failing allocations on @0@ ranks'.format(ranks), find_program('failing-allocations'),
+    args: [harming, ranks, alone ? '3' : '29'], kwargs: usual)
+endforeach
+
+if mpi_dep.found()
+  slow = {'suite': 'full', 'is_parallel': false, 'timeout': 1200}
+  test('faults, and a task of half a minute', find_program('faults'), args: [harming, '2'],
+    env: {'LONG_TASK_SECONDS': '30'}, kwargs: slow)
+  test('many failing allocations', find_program('failing-allocations'), args: [harming, '2', '3'],
+    kwargs: slow)
+endif
