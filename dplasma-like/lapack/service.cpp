@@ -14,7 +14,7 @@ namespace {
 
 using drop_in::Outcome;
 
-// About where Furl draws level with OpenBLAS on two cores: see docs/performance.md.
+// Furl draws level with OpenBLAS at about 256 on two cores. More cores need more tiles.
 constexpr Index usual_threshold = 512;
 
 // A program that has limited its LAPACK's threads wants no more from us.

@@ -81,7 +81,7 @@ std::optional<Outcome> Judge::judge(Index least_size) {
 }
 
 // The nearest to the ideal of the tiles with which it can stay where it is.
-Index Judge::choose_tile(const Window& main, Index ideal) {
+std::optional<Index> Judge::tile_in_place(const Window& main, Index ideal) {
   const auto share_of = [&](double share) {
     return static_cast<Index>(share * static_cast<double>(ideal));
   };
@@ -90,7 +90,14 @@ Index Judge::choose_tile(const Window& main, Index ideal) {
       if (tile > share_of(least_share_in_place) && main.spec_with(tile)) return tile;
     }
   }
-  return ideal;
+  return std::nullopt;
+}
+
+// Beside a whole copy there is less room for panels, which grow with the tile. These keep the peak
+// within 2.1 times ScaLAPACK's in furl-bench's drop-in. Cholesky copies only a triangle.
+Index Judge::order_for_copy(la::Family family, Index order) {
+  if (family == la::Family::qr) return order / 3;
+  return family == la::Family::lu ? order / 2 : order;
 }
 
 // An Error is thrown on all processes. Anything else may have left the others waiting.

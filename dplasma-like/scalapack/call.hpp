@@ -64,7 +64,9 @@ class Judge {
   /// Nothing if all processes will serve it. Collective.
   std::optional<Outcome> judge(Index least_size);
   /// For the window that has most of the work.
-  [[nodiscard]] static Index choose_tile(const Window& main, Index ideal);
+  [[nodiscard]] static std::optional<Index> tile_in_place(const Window& main, Index ideal);
+  /// The order whose default tile suits a copy.
+  [[nodiscard]] static Index order_for_copy(la::Family family, Index order);
   /// Collective. A failure is survived if the caller's matrices are as they were.
   Outcome attempt(const std::function<void()>& work) noexcept;
 
@@ -99,8 +101,10 @@ class Call : public Judge {
     return attempt([&] {
       const double entries =
           static_cast<double>(main.rows.size) * static_cast<double>(main.columns.size);
+      const Index order = std::llround(std::sqrt(entries));
+      const auto in_place = tile_in_place(main, processes_->default_tile<T>(family, order));
       tile_ =
-          choose_tile(main, processes_->default_tile<T>(family, std::llround(std::sqrt(entries))));
+          in_place ? *in_place : processes_->default_tile<T>(family, order_for_copy(family, order));
       work();
       may_have_written_ = true;
       for (const std::function<void()>& store : stores_) store();

@@ -2,6 +2,7 @@
 // FURL_RANDOM_ROUNDS="FIRST COUNT" chooses the rounds, which with the ranks are their seeds.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <random>
@@ -56,7 +57,7 @@ Word first_value(Index collection, Index task, Index lane) {
 
 class Round {
  public:
-  explicit Round(int seed) : random_(seed) {}
+  Round(int seed, int most_gpus) : random_(seed), most_gpus_(most_gpus) {}
 
   void run() {
     furl::Context context(choose_settings());
@@ -85,7 +86,7 @@ class Round {
     using furl::Splitting;
     // The largest tiles are beyond what an activation carries.
     tile_ = choose({1, 3, 17});
-    const int gpus = std::getenv("FAKE_GPU_DEVICES") != nullptr ? choose({0, 0, 1, 2}) : 0;
+    const int gpus = std::min(choose({0, 0, 1, 2}), most_gpus_);
     return {.threads = choose({1, 2, 3, 4}),
             .scheduler = choose({"auto", "auto", "steal", "eager", "priority", "dmda", "dmdas",
                                  "heteroprio", "multiprio"}),
@@ -166,6 +167,7 @@ class Round {
   }
 
   std::mt19937_64 random_;
+  int most_gpus_;
   Index tile_ = 0;
 };
 
@@ -175,10 +177,12 @@ TEST_CASE("random graphs give the interpreter's results") {
   int count = 0;
   REQUIRE(std::istringstream(given != nullptr ? given : "0 4") >> first >> count);
   REQUIRE_FALSE(programs().empty());
-  const furl::Context world({.threads = 1, .gpus = 0});
+  const furl::Context world({.threads = 1, .gpu_bytes = 1 << 20});
+  // The ranks may all use both of the double's devices, where their share would be one.
+  const int most_gpus = std::getenv("FAKE_GPU_DEVICES") != nullptr ? 2 : world.gpus();
   for (int round = first; round < first + count; ++round) {
     CAPTURE(round);
-    Round(round * 100 + world.ranks()).run();
+    Round(round * 100 + world.ranks(), most_gpus).run();
   }
   if (world.rank() == 0) fmt::print("{} combinations\n", count * programs().size());
 }
