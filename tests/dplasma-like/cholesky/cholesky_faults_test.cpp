@@ -54,10 +54,14 @@ TEST_CASE("NaN in an imaginary part counts, except on the diagonal, where LAPACK
 }
 
 TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky][anywhere]", Scalars) {
-  check_info<TestType>(0, {{8, 8, infinity}});
   check_info<TestType>(8, {{8, 8, -infinity}});
   check_info<TestType>(11, {{11, 8, infinity}});
   check_info<TestType>(17, {{17, 2, infinity}});
+}
+
+// To cuSOLVER it is a bad one, as docs/library.md says.
+TEMPLATE_LIST_TEST_CASE("on cores an infinite pivot is valid, as in LAPACK", "[cholesky]", Scalars) {
+  check_info<TestType>(0, {{8, 8, infinity}});
   check_info<TestType>(11, {{8, 8, infinity}, {11, 8, nan}});
   check_info<TestType>(11, {{8, 8, infinity}, {11, 8, infinity}});
   check_info<TestType>(17, {{8, 8, infinity}, {17, 8, nan}});

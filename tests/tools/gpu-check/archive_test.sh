@@ -35,13 +35,13 @@ check_runs() {
   expect_status 0 "$scratch/with-fake-gpu" "$unpacked/run" --json results.json
   echo "$output"
   expect_lines 1 '^GPU: .*test double'
-  expect_lines 3 '^All tests passed'
+  expect_lines 4 '^All tests passed'
   expect_lines 34 '^(potrf|getrf|geqrf|gemm) .* ok$'
   expect_lines 1 '^PASSED$'
   [ -s results.json ] || fail 'there is no JSON'
 
   expect_status 1 "$scratch/with-fake-gpu" --ignore write-back:2 "$unpacked/run" -N 150 -t 20 -z 8
-  expect_lines 1 '^FAILED: engine tests, dense library tests, (device memory tests, )?example, table$'
+  expect_lines 1 '^FAILED: engine tests, (random graphs, )?dense library tests, (device memory tests, )?example, table$'
 
   expect_status 1 "$scratch/with-fake-gpu" --devices 0 "$unpacked/run"
   expect_lines 1 'there is no GPU here'

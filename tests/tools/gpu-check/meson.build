@@ -12,5 +12,6 @@ test('gpu-bench report', gpu_bench_report_tests, suite: 'gpu')
 
 test('gpu-check', find_program('archive_test.sh'),
   args: [meson.project_source_root() / 'tools', meson.project_build_root()], env: fake_gpu_env,
-  depends: [fake_gpu_libs, gpu_bench_exe, gpu_tests, la_tests, la_resident_tests, examples['09_gpu']],
+  depends: [fake_gpu_libs, gpu_bench_exe, gpu_tests, random_tests, la_tests, la_resident_tests,
+            examples['09_gpu']],
   suite: 'full', is_parallel: false, timeout: 600)
