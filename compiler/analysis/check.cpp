@@ -1,11 +1,13 @@
 #include "analysis/check.hpp"
 
+#include "analysis/limits.hpp"
 #include "analysis/passes.hpp"
 #include "analysis/reductions.hpp"
 
 namespace furl::compiler {
 
 void check(Program& program, const Source& source, Diagnostics& diagnostics) {
+  check_limits(program, diagnostics);
   if (diagnostics.has_errors()) return;
   resolve_options(program, source, diagnostics);
   resolve_globals(program, diagnostics);

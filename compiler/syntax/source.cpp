@@ -13,7 +13,7 @@ namespace furl::compiler {
 namespace {
 
 // Far above any real file, and far below where lines and columns would overflow an int.
-constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_source_bytes = std::size_t{4} << 20;
 
 [[noreturn]] void refuse(const std::string& path, const std::string& cause) {
   throw std::runtime_error("cannot read " + path + ": " + cause);
@@ -41,7 +41,7 @@ Source read_source(const std::string& path) {
   std::array<char, 1 << 16> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
     text.append(block.data(), count);
-    if (text.size() > max_source_bytes) refuse(path, "a .jdf file holds at most 16 MiB");
+    if (text.size() > max_source_bytes) refuse(path, "a .jdf file holds at most 4 MiB");
   }
   if (std::ferror(file.get()) != 0) refuse(path, std::strerror(errno));
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {

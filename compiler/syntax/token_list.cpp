@@ -60,6 +60,7 @@ TokenList::TokenList(std::string_view text, Diagnostics& diagnostics)
 void TokenList::advance(std::size_t length) {
   begin_ = end_;
   end_ += length;
+  if (tokens_.size() > max_tokens) throw TooManyTokens{tokens_.back().location};
 }
 
 void TokenList::add(TokenKind kind) {

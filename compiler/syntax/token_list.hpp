@@ -29,6 +29,13 @@ std::vector<Token> scan(const Source& source, Diagnostics& diagnostics);
 /// 1 for on, true and yes, 0 for off, false and no, in any case.
 std::optional<int> switch_value(std::string_view word);
 
+/// Far above any real file. Code and comments count as one or none.
+inline constexpr std::size_t max_tokens = 100'000;
+
+struct TooManyTokens {
+  Location location;
+};
+
 /// The functions that add or reject a token apply to the current match.
 class TokenList {
  public:

@@ -39,6 +39,12 @@ double amount(const Json& object, const char* name) {
   return value;
 }
 
+// The library would convert any number, whether or not it fits.
+Index whole_number(const Json& json, const char* name) {
+  if (json.is_number_unsigned() && json.get<double>() < 1e18) return json.get<Index>();
+  throw Error(fmt::format("'{}' must have whole numbers", name));
+}
+
 Link read_link(const Json& json) {
   const Link link{amount(json, "latency_seconds"), amount(json, "bytes_per_second")};
   if (link.bytes_per_second == 0) throw Error("a bus has no bandwidth");
@@ -46,7 +52,10 @@ Link read_link(const Json& json) {
 }
 
 void read_history(const Json& json, Histories& histories) {
-  const Shape shape{json.at("operands").get<std::vector<Index>>(), amount(json, "flops")};
+  Shape shape{{}, amount(json, "flops")};
+  for (const Json& number : json.at("operands").get_ref<const Json::array_t&>()) {
+    shape.operands.push_back(whole_number(number, "operands"));
+  }
   History& history = histories[shape];
   history.first = amount(json, "first");
   history.accepted = {amount(json, "count"), amount(json, "sum"), amount(json, "sum_of_squares")};
@@ -55,7 +64,7 @@ void read_history(const Json& json, Histories& histories) {
 }
 
 Knowledge from_json(const Json& json) {
-  const auto found = json.at("version").get<int>();
+  const Index found = whole_number(json.at("version"), "version");
   if (found > version)
     throw FromLaterFurl(fmt::format("a later Furl wrote its version, {}", found));
   if (found < 1) throw Error(fmt::format("there is no version {}", found));
