@@ -37,6 +37,7 @@ struct Counts {
 } counts;
 
 // An interpreter loads its modules, and with them their libraries, where RTLD_NEXT does not look.
+// That would find Furl's own OpenBLAS instead.
 void* among_libraries_of(const void* caller, const char* name) {
   Dl_info module{};
   if (dladdr(caller, &module) == 0) return nullptr;
@@ -52,8 +53,8 @@ void* among_libraries_of(const void* caller, const char* name) {
 }  // namespace
 
 void* real_function(const char* name, const void* caller) {
+  if (void* const own = among_libraries_of(caller, name)) return own;
   if (void* const next = dlsym(RTLD_NEXT, name)) return next;
-  if (void* const hidden = among_libraries_of(caller, name)) return hidden;
   fmt::print(stderr,
              "furl: error: no library after Furl's has {}; link the real one too, and after it\n",
              name);

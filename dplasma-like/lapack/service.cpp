@@ -39,6 +39,8 @@ class Shared {
 
   /// Held during a call, and during a fork, so that the child finds none half done.
   std::mutex lock;
+  /// The program is exiting, and calls are forwarded.
+  bool has_ended = false;
 
   Context& context() {
     if (!context_) {
@@ -56,7 +58,10 @@ class Shared {
                    [] { get().start_afresh(); });
     // Its end writes the trace and the models.
     std::atexit([] {
-      if (get().lock.try_lock()) get().context_.reset();  // From then on, all calls are forwarded.
+      const std::unique_lock lock(get().lock, std::try_to_lock);
+      if (!lock) return;
+      get().has_ended = true;
+      get().context_.reset();
     });
     return shared;
   }
@@ -85,7 +90,7 @@ std::optional<Outcome> turn_away(bool has_right_arguments, Index order) {
 Outcome Service::run(const drop_in::Entry& entry,
                      const std::function<void(Service&)>& work) noexcept {
   const std::unique_lock lock(Shared::get().lock, std::try_to_lock);
-  if (!lock) return Outcome::forwarded;
+  if (!lock || Shared::get().has_ended) return Outcome::forwarded;
   std::optional<Service> service;
   try {
     work(service.emplace(Service(Shared::get().context())));

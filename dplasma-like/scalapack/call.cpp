@@ -68,7 +68,8 @@ std::optional<Outcome> Judge::judge(Index least_size) {
   static const Index threshold = drop_in::threshold_from("FURL_SCALAPACK_THRESHOLD", 0);
   if (is_small_step(least_size)) return Outcome::ignored;
   const Outcome refusal = is_right_ || is_replicated_ ? Outcome::forwarded : Outcome::wrong;
-  if (place_.rows < 1) return refusal;
+  // The real PBLAS return at once from an empty call, so some processes may not make it at all.
+  if (place_.rows < 1 || (level_ == Level::pblas && least_size == 0)) return refusal;
   processes_ = Processes::of(context_, place_, entry_.caller);
   if (processes_ == nullptr) return refusal;
   const bool is_willing = is_right_ && least_size >= threshold &&

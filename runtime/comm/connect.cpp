@@ -19,6 +19,7 @@ std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator
   comm::check(MPI_Comm_size(handle, &ranks), "MPI_Comm_size");
   lock.unlock();
   if (ranks == 1) return std::make_unique<SingleRank>();
+  comm::count_unmade_contexts(1);
   return std::make_unique<comm::MpiNetwork>(handle);
 }
 

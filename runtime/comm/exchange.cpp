@@ -4,7 +4,7 @@
 
 #include <furl/error.hpp>
 
-#include "comm/broadcast_tree.hpp"
+#include "core/broadcast_tree.hpp"
 #include "core/stall.hpp"
 #include "core/worker.hpp"
 
@@ -49,7 +49,7 @@ void Exchange::failing_the_pool(F action) {
 }
 
 void Exchange::send(const Task& task, int flow, const detail::Handle& data, std::span<int> ranks) {
-  order_from(channel_.transport.rank(), ranks);
+  core::order_from(channel_.transport.rank(), ranks);
   outbox_.add(activation_of(task, flow), key_of(task), data, ranks);
   if (outbox_.backlog_bytes() > channel_.budget_bytes) pool_.hold_back(*task.type);
 }

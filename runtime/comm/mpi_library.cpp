@@ -18,6 +18,7 @@ namespace {
 constexpr std::chrono::seconds time_for_the_others{3};
 
 std::atomic<int> uses{0};
+std::atomic<int> unmade_contexts{0};
 
 bool mpi_is_finalised() {
   int finalised = 0;
@@ -25,12 +26,12 @@ bool mpi_is_finalised() {
   return finalised != 0;
 }
 
-// A rank that exits with an error may wait in MPI_Finalize for ranks that are waiting for it, and
-// surely will if it has a context. Without that call the launcher ends the job. Where all have
-// failed alike, the call lets each finish what it has to say.
+// A rank that exits with an error while it has a context would wait in MPI_Finalize for ranks that
+// are waiting for it. Without that call the launcher ends the job. One that could not make a
+// context may have failed alone, or with all the others, which should then have time to say so.
 void finalise_at_exit(int status, void* /*argument*/) {
   if (mpi_is_finalised() || (status != 0 && uses.load(std::memory_order_relaxed) > 0)) return;
-  if (status == 0) {
+  if (status == 0 || unmade_contexts.load(std::memory_order_relaxed) == 0) {
     MPI_Finalize();
     return;
   }
@@ -70,6 +71,10 @@ bool mpi_is_initialised() {
   int initialised = 0;
   MPI_Initialized(&initialised);
   return initialised != 0;
+}
+
+void count_unmade_contexts(int change) {
+  unmade_contexts.fetch_add(change, std::memory_order_relaxed);
 }
 
 MpiUse::MpiUse() {

@@ -19,6 +19,9 @@ bool has_completed(MPI_Request& request, const char* call);
 
 bool mpi_is_initialised();
 
+/// Those whose making has begun on several ranks, and not succeeded.
+void count_unmade_contexts(int change);
+
 /// Keeps MPI available: initialises it if the program has not, and then finalises it at exit.
 class MpiUse {
  public:

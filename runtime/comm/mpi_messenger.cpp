@@ -7,8 +7,8 @@
 
 #include <furl/error.hpp>
 
-#include "comm/backoff.hpp"
 #include "comm/mpi_library.hpp"
+#include "core/backoff.hpp"
 #include "core/messenger.hpp"
 #include "core/pool.hpp"
 
@@ -141,7 +141,7 @@ class MpiMessenger final : public core::Messenger {
   }
 
   void poll() {
-    for (Backoff backoff;;) {
+    for (core::Backoff backoff;;) {
       if (progress()) backoff.something_happened();
       std::unique_lock lock(lock_);
       const auto has_news = [&] { return is_stopping_ || !queued_.empty(); };

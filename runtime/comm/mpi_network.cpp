@@ -7,7 +7,7 @@
 
 #include <furl/error.hpp>
 
-#include "comm/backoff.hpp"
+#include "core/backoff.hpp"
 #include "core/worker.hpp"
 
 namespace furl::comm {
@@ -109,6 +109,7 @@ void MpiNetwork::on_shutdown(const std::function<void()>& leave) {
   check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &finalize_key_, nullptr),
         "MPI_Comm_create_keyval");
   check(MPI_Comm_set_attr(MPI_COMM_SELF, finalize_key_, this), "MPI_Comm_set_attr");
+  count_unmade_contexts(-1);  // This is the last step in making one.
 }
 
 bool MpiNetwork::this_thread_may_call() const {
@@ -218,13 +219,13 @@ bool MpiNetwork::progress(int worker) {
 }
 
 void MpiNetwork::help() {
-  Backoff backoff;
+  core::Backoff backoff;
   std::unique_lock lock(helper_lock_);
   while (!helper_stops_) {
     if (open_pools_.load(std::memory_order_relaxed) == 0) {
       helper_wake_.wait(lock);
     } else if (worker_polled_.exchange(false, std::memory_order_relaxed)) {
-      helper_wake_.wait_for(lock, 2 * Backoff::longest_sleep);
+      helper_wake_.wait_for(lock, 2 * core::Backoff::longest_sleep);
     } else {
       lock.unlock();
       if (const std::unique_lock mpi(mpi_lock(), std::try_to_lock); mpi && drive(0)) {
@@ -239,7 +240,7 @@ void MpiNetwork::help() {
 // `done` is called under mpi_lock(). All contexts are driven, since other ranks may be waiting in
 // another one, and this may be the only thread that can serve it.
 void MpiNetwork::poll_until(const std::function<bool()>& done, bool may_spin) {
-  for (Backoff backoff;;) {
+  for (core::Backoff backoff;;) {
     {
       const std::lock_guard lock(mpi_lock());
       if (done()) return;
@@ -247,7 +248,7 @@ void MpiNetwork::poll_until(const std::function<bool()>& done, bool may_spin) {
         if (network->drive(0)) backoff.something_happened();
       }
     }
-    if (may_spin && backoff.quiet_time() < Backoff::longest_sleep) {
+    if (may_spin && backoff.quiet_time() < core::Backoff::longest_sleep) {
       std::this_thread::yield();
     } else {
       std::unique_lock lock(helper_lock_);

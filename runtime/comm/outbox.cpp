@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "comm/broadcast_tree.hpp"
+#include "core/broadcast_tree.hpp"
 #include "data/temporary.hpp"
 
 namespace furl::comm {
@@ -39,12 +39,13 @@ void Outbox::queue(Activation activation, std::span<const Index> key, const deta
     activation.payload = is_small ? Payload::inside : Payload::offered;
   }
   const std::lock_guard lock(lock_);
-  for_each_child(configuration_.broadcast, below, [&](int child, std::span<const int> descendants) {
-    const Index bytes = append(child, activation, key, data, descendants);
-    if (!is_forwarded) return;
-    peers_[child].batches.back().forwarded_bytes += bytes;
-    forwarded_bytes_ += bytes;
-  });
+  core::for_each_child(configuration_.broadcast, below,
+                       [&](int child, std::span<const int> descendants) {
+                         const Index bytes = append(child, activation, key, data, descendants);
+                         if (!is_forwarded) return;
+                         peers_[child].batches.back().forwarded_bytes += bytes;
+                         forwarded_bytes_ += bytes;
+                       });
   has_news_.store(true, std::memory_order_relaxed);
 } catch (...) {
   core::exit_with_current_exception();

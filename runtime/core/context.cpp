@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <furl/context.hpp>
 #include <furl/detail/drop_in.hpp>
@@ -19,13 +20,20 @@ void reduce(core::Engine& engine, std::span<T> values, Reduction reduction, core
   engine.network().all_reduce(std::as_writable_bytes(values), static_cast<core::Combine>(combine));
 }
 
+std::unique_ptr<core::Engine> make_engine(const std::optional<Communicator>& communicator,
+                                          const Settings& settings) {
+  const core::StatusSignal until_it_is_made([] {
+    fmt::print(stderr, "furl: process {} waits for the other ranks to make a context\n", getpid());
+  });
+  return std::make_unique<core::Engine>(core::connect(communicator), settings);
+}
+
 }  // namespace
 
-Context::Context(const Settings& settings)
-    : Context(std::make_unique<core::Engine>(core::connect(std::nullopt), settings)) {}
+Context::Context(const Settings& settings) : Context(make_engine(std::nullopt, settings)) {}
 
 Context::Context(Communicator communicator, const Settings& settings)
-    : Context(std::make_unique<core::Engine>(core::connect(communicator), settings)) {}
+    : Context(make_engine(communicator, settings)) {}
 
 Context::Context(std::unique_ptr<core::Engine> engine) : engine_(std::move(engine)) {}
 

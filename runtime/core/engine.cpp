@@ -7,7 +7,6 @@
 #include <furl/error.hpp>
 
 #include "core/blas_threads.hpp"
-#include "core/hash.hpp"
 #include "core/policy_queues.hpp"
 #include "core/pool.hpp"
 #include "core/worker.hpp"
@@ -20,32 +19,10 @@ namespace {
 
 constexpr int most_woken_ahead = 8;
 
-std::string list_workers(const Placement& placement) {
-  std::string text;
-  for (const Processors& processors : placement.workers) {
-    text += fmt::format(" {{{}}}", fmt::join(processors, ","));
-  }
-  return text;
-}
-
 bool holds_on_any_rank(Network& network, bool condition) {
   Index any = condition ? 1 : 0;
   network.all_reduce(std::as_writable_bytes(std::span(&any, 1)), Combine::max_index);
   return any != 0;
-}
-
-std::string statistics_text(int rank, const Statistics& done, bool has_gpus) {
-  std::string text = fmt::format(
-      "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
-      "({} bytes)\n",
-      rank, done.tasks, done.nested_tasks, done.hidden_copies, done.tiles_sent, done.bytes_sent);
-  if (!has_gpus) return text;
-  return text +
-         fmt::format(
-             "furl: rank {} ran {} tasks on GPUs, and moved {} tiles to them, {} from them and {} "
-             "between them\n",
-             rank, done.gpu_tasks, done.tiles_to_gpus, done.tiles_from_gpus,
-             done.tiles_between_gpus);
 }
 
 }  // namespace
@@ -83,18 +60,13 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
   devices_ = open_devices(*this);
   start_workers();
   network_->on_shutdown([this] { leave_network(); });
-  if (configuration_.stats) {
-    fmt::print(stderr, "furl: rank {} has its workers on processors{}\n", network_->rank(),
-               list_workers(placement_));
-  }
+  if (configuration_.stats) print_placement();
 }
 
 Engine::~Engine() {
   leave_network();
   stop_workers();
-  if (!configuration_.stats || !tracer_) return;
-  fmt::print(stderr, "{}{}", statistics_text(network_->rank(), statistics(), devices_ != nullptr),
-             tracer_->summary());
+  if (configuration_.stats && tracer_) print_statistics();
 }
 
 // It takes the place of the network as well.
@@ -178,67 +150,6 @@ void Engine::leave_network() noexcept {
   network_->close();
 }
 
-Lane Engine::open_lane(Pool& announcement) {
-  refuse_after_shutdown();
-  refuse_to_block_a_worker();
-  meet_in_feeder();
-  const Lane lane = network_->open_lane(announcement);
-  const std::lock_guard lock(lock_);
-  lanes_.emplace(lane, OpenLane{announcement.lane, is_given_up(announcement.lane)});
-  return lane;
-}
-
-void Engine::give_up_lane(Lane lane) {
-  const std::lock_guard lock(lock_);
-  if (!lanes_.contains(lane)) return;
-  for (std::vector<Lane> family{lane}; !family.empty();) {
-    const Lane member = family.back();
-    family.pop_back();
-    lanes_.at(member).is_given_up = true;
-    for (const auto& [child, state] : lanes_) {
-      if (state.parent == member) family.push_back(child);
-    }
-  }
-  for (Pool* const pool : running_) {
-    if (is_given_up(pool->lane)) pool->give_up();
-  }
-}
-
-bool Engine::is_given_up(Lane lane) const {
-  const auto found = lanes_.find(lane);
-  return found != lanes_.end() && found->second.is_given_up;
-}
-
-std::vector<std::string> Engine::meet_at_end_of_lane() {
-  const bool is_main = lane_of_this_thread(*network_) == Lane::main;
-  for (std::vector<std::string> mismatches;;) {
-    Pool meeting(*this, is_main ? Pool::Purpose::last_meeting : Pool::Purpose::meeting,
-                 is_main ? "destroying its context" : "ending an action");
-    attend(meeting);
-    if (meeting.has_succeeded()) return mismatches;
-    mismatches.push_back(*error_of([&] { meeting.throw_if_failed(); }));
-  }
-}
-
-void Engine::close_lane(Lane lane) {
-  network_->close_lane(lane);
-  const std::lock_guard lock(lock_);
-  lanes_.erase(lane);
-  matrices_made_.erase(lane);
-  lane_closed_.notify_all();  // Under the lock, which the waiter needs before it can destroy us.
-}
-
-std::size_t Engine::identify_matrix() {
-  const Lane lane = lane_of_this_thread(*network_);
-  const std::lock_guard lock(lock_);
-  return hash_of(lane, ++matrices_made_[lane]);
-}
-
-void Engine::wait_for_lanes() {
-  std::unique_lock lock(lock_);
-  lane_closed_.wait(lock, [&] { return lanes_.empty(); });
-}
-
 void Engine::refuse_after_shutdown() const {
   if (has_left_) throw Error("a context cannot be used after MPI_Finalize");
 }
@@ -248,9 +159,7 @@ void Engine::refuse_to_block_a_worker() const {
 }
 
 std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index priority) {
-  refuse_after_shutdown();
-  refuse_to_block_a_worker();
-  meet_in_feeder();
+  begin_collective();
   // Workers can wake while we make the pool, unless the calls to wake them would take longer.
   if (threads() <= most_woken_ahead) notifier_.much_work_added();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), priority);
@@ -309,11 +218,6 @@ Feeder* Engine::feeder_of_this_thread() const {
   const std::lock_guard lock(lock_);
   const auto found = feeders_.find(lane_of_this_thread(*network_));
   return found != feeders_.end() ? found->second : nullptr;
-}
-
-void Engine::meet_in_feeder() const {
-  if (network_->ranks() == 1) return;
-  if (Feeder* const feeder = feeder_of_this_thread()) feeder->meet();
 }
 
 void Engine::start_nested(Pool& pool) {
@@ -380,54 +284,6 @@ Pool* Engine::take_startup() {
   if (has_new_pool()) new_pools_.fetch_sub(1, std::memory_order_relaxed);
   starting_count_.store(starting_.size(), std::memory_order_relaxed);
   return pool;
-}
-
-void Engine::attend(Pool& meeting) {
-  const auto leave = [&] {
-    const std::lock_guard lock(lock_);
-    std::erase(meetings_, &meeting);
-  };
-  {
-    const std::lock_guard lock(lock_);
-    meetings_.push_back(&meeting);
-  }
-  try {
-    network_->open(meeting);
-    meeting.wait();
-  } catch (...) {
-    leave();
-    throw;
-  }
-  leave();
-}
-
-void Engine::meet(const std::string& what) {
-  if (network_->ranks() == 1) return;
-  refuse_after_shutdown();
-  refuse_to_block_a_worker();
-  meet_in_feeder();
-  Pool meeting(*this, Pool::Purpose::meeting, what);
-  attend(meeting);
-  meeting.throw_if_failed();
-}
-
-std::optional<std::string> Engine::first_given(
-    const std::optional<std::string>& text) const noexcept try {
-  Index first = text ? network_->rank() : network_->ranks();
-  network_->all_reduce(std::as_writable_bytes(std::span(&first, 1)), Combine::min_index);
-  if (first == network_->ranks()) return std::nullopt;
-  std::string shared = text.value_or("");
-  std::size_t length = shared.size();
-  network_->broadcast(std::as_writable_bytes(std::span(&length, 1)), static_cast<int>(first));
-  shared.resize(length);
-  network_->broadcast(std::as_writable_bytes(std::span(shared)), static_cast<int>(first));
-  return shared;
-} catch (...) {
-  exit_with_current_exception();
-}
-
-void Engine::share_error(const std::optional<std::string>& error) const {
-  if (const std::optional<std::string> first = first_given(error)) throw Error(*first);
 }
 
 void Engine::add_worker(const Worker& worker) {

@@ -150,9 +150,13 @@ class Engine {
   void open(Pool& pool);
   void note_running(Pool& pool) noexcept;
   void attend(Pool& meeting);
+  // status.cpp
+  void print_placement() const;
+  void print_statistics() const;
   void print_status() const;
+
   [[nodiscard]] Feeder* feeder_of_this_thread() const;
-  void meet_in_feeder() const;
+  void begin_collective() const;
   void refuse_after_shutdown() const;
   void leave_network() noexcept;
 

@@ -13,8 +13,7 @@ std::atomic<bool> has_failed{false};  // Relaxed: it orders nothing.
 
 void correct_status(int status, void* /*argument*/) {
   if (status != 0 || !has_failed.load(std::memory_order_relaxed)) return;
-  std::fflush(nullptr);
-  std::_Exit(1);
+  std::exit(1);  // glibc goes on with the remaining handlers, which may flush the program's files.
 }
 
 // When the library is loaded, so that it runs after the program's destructors and MPI_Finalize.

@@ -1,5 +1,5 @@
-// What a rank says when SIGUSR1 asks what it is waiting for.
-#include <fmt/core.h>
+// What a rank says of itself: for FURL_STATS, and when SIGUSR1 asks what it is waiting for.
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <map>
@@ -53,7 +53,39 @@ void describe(const std::vector<const Worker*>& workers, Lines& lines) {
   }
 }
 
+std::string list_workers(const Placement& placement) {
+  std::string text;
+  for (const Processors& processors : placement.workers) {
+    text += fmt::format(" {{{}}}", fmt::join(processors, ","));
+  }
+  return text;
+}
+
+std::string statistics_text(int rank, const Statistics& done, bool has_gpus) {
+  std::string text = fmt::format(
+      "furl: rank {} ran {} tasks and {} nested ones, made {} hidden copies, sent {} tiles "
+      "({} bytes)\n",
+      rank, done.tasks, done.nested_tasks, done.hidden_copies, done.tiles_sent, done.bytes_sent);
+  if (!has_gpus) return text;
+  return text +
+         fmt::format(
+             "furl: rank {} ran {} tasks on GPUs, and moved {} tiles to them, {} from them and {} "
+             "between them\n",
+             rank, done.gpu_tasks, done.tiles_to_gpus, done.tiles_from_gpus,
+             done.tiles_between_gpus);
+}
+
 }  // namespace
+
+void Engine::print_placement() const {
+  fmt::print(stderr, "furl: rank {} has its workers on processors{}\n", rank_,
+             list_workers(placement_));
+}
+
+void Engine::print_statistics() const {
+  fmt::print(stderr, "{}{}", statistics_text(rank_, statistics(), devices_ != nullptr),
+             tracer_->summary());
+}
 
 // The lock keeps the pools, and with them their classes, from ending.
 void Engine::print_status() const {

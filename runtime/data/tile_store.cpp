@@ -1,9 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
-#include <numeric>
 
 #include <furl/detail/tile_store.hpp>
 #include <furl/error.hpp>
@@ -12,6 +9,7 @@
 #include "core/failure.hpp"
 #include "core/hash.hpp"
 #include "data/allocation.hpp"
+#include "data/matrix_arguments.hpp"
 #include "data/temporary.hpp"
 
 namespace furl::detail {
@@ -21,52 +19,9 @@ Index tiles_for(Index entries, Index tile) { return entries == 0 ? 0 : (entries 
 
 bool is_empty(const Window& window) { return window.rows == 0 || window.columns == 0; }
 
-Grid complete(Grid grid, int ranks) {
-  if (grid.rows == 0 && grid.columns == 0) {
-    for (int rows = 1; rows * rows <= ranks; ++rows) {
-      if (ranks % rows == 0) grid.rows = rows;
-    }
-  }
-  if (grid.rows == 0) grid.rows = std::max(ranks / grid.columns, 1);
-  if (grid.columns == 0) grid.columns = std::max(ranks / grid.rows, 1);
-  if (Index{grid.rows} * grid.columns > ranks) {
-    throw Error(fmt::format("a grid of {} x {} needs more than the context's {} ranks", grid.rows,
-                            grid.columns, ranks));
-  }
-  return grid;
-}
-
-void require_at_least(Index least, Index value, const char* field) {
-  if (value < least) {
-    throw Error(fmt::format("a matrix's {} must be at least {}, not {}", field, least, value));
-  }
-}
-
-MatrixSpec complete(MatrixSpec spec, int ranks) {
-  if (spec.tile_columns == 0) spec.tile_columns = spec.tile_rows;
-  require_at_least(0, spec.rows, "rows");
-  require_at_least(0, spec.columns, "columns");
-  require_at_least(1, spec.tile_rows, "tile_rows");
-  require_at_least(1, spec.tile_columns, "tile_columns");
-  require_at_least(0, spec.grid.rows, "grid.rows");
-  require_at_least(0, spec.grid.columns, "grid.columns");
-  require_at_least(1, spec.grid.super_rows, "grid.super_rows");
-  require_at_least(1, spec.grid.super_columns, "grid.super_columns");
-  require_at_least(0, spec.grid.skipped_rows, "grid.skipped_rows");
-  require_at_least(0, spec.grid.skipped_columns, "grid.skipped_columns");
-  if (std::max(spec.grid.skipped_rows, spec.grid.skipped_columns) > Cyclic::never) {
-    throw Error(fmt::format("a grid cannot skip more than {} tiles", Cyclic::never));
-  }
-  if (spec.owner && spec.layout != Layout::tile) {
-    throw Error("a matrix with an owner function needs Layout::tile");
-  }
-  spec.grid = complete(spec.grid, ranks);
-  return spec;
-}
-
 MatrixSpec agreed_spec(Context& context, const MatrixSpec& spec) {
   MatrixSpec completed;
-  context.fail_together([&] { completed = complete(spec, context.ranks()); });
+  context.fail_together([&] { completed = data::complete(spec, context.ranks()); });
   return completed;
 }
 
@@ -75,31 +30,6 @@ Index owned_entries(const Cyclic& cyclic, Index entries, Index tile) {
   const Index whole_tiles = entries / tile;
   const bool own_ragged_tile = cyclic.next_owned(whole_tiles) == whole_tiles;
   return cyclic.owned_before(whole_tiles) * tile + (own_ragged_tile ? entries % tile : 0);
-}
-
-// Which of the rank's GPUs holds the memory. It is any if there is none to hold.
-int gpu_holding(const Context& context, std::span<std::byte> bytes, Index entry_bytes) {
-  const std::string given = fmt::format("the DeviceMemory given on rank {}", context.rank());
-  core::Devices* const devices = context.engine().devices();
-  if (devices == nullptr) throw Error(given + " needs a GPU, but that rank uses none");
-  if (bytes.empty()) return 0;
-  const std::optional<int> device = devices->cuda_device_at(bytes.data());
-  if (!device) throw Error(given + " is not memory from cudaMalloc");
-  if (devices->cuda_device_at(&bytes.back()) != device) {
-    throw Error(
-        fmt::format("{} ends before its {} entries do", given, std::ssize(bytes) / entry_bytes));
-  }
-  // CUDA's complex types are aligned to their whole size, unlike the standard's.
-  const Index alignment = std::gcd(entry_bytes, 16);
-  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignment != 0) {
-    throw Error(fmt::format("{} must be aligned to {} bytes", given, alignment));
-  }
-  std::vector<int> used;
-  for (int gpu = 0; gpu < devices->count(); ++gpu) {
-    if (used.emplace_back(devices->cuda_device(gpu)) == *device) return gpu;
-  }
-  throw Error(fmt::format("{} is on CUDA device {}, but that rank uses only {}; see cuda_device()",
-                          given, *device, fmt::join(used, ", ")));
 }
 
 }  // namespace
@@ -147,7 +77,8 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
     }
     elements_ = std::vector<Element>(static_cast<std::size_t>(share.tiles));
     const std::span bytes = memory ? memory->bytes : allocation_->bytes();
-    attach_tiles(bytes.data(), ld, is_on_gpu_ ? gpu_holding(context, bytes, entry_bytes) : no_gpu);
+    attach_tiles(bytes.data(), ld,
+                 is_on_gpu_ ? data::gpu_holding(context, bytes, entry_bytes) : no_gpu);
     core::Devices* const devices = context.engine().devices();
     if (devices == nullptr || is_on_gpu_) return;
     if (memory && !bytes.empty() && devices->cuda_device_at(bytes.data())) {
@@ -160,12 +91,12 @@ TileStore::TileStore(Context& context, const MatrixSpec& spec, Index entry_bytes
 
 TileStore::TileStore(const Split& split, Context& context)
     : context_(&context),
-      spec_(complete({.rows = split.whole.rows,
-                      .columns = split.whole.columns,
-                      .tile_rows = split.tile_rows,
-                      .tile_columns = split.tile_columns,
-                      .layout = Layout::lapack},
-                     1)),
+      spec_(data::complete({.rows = split.whole.rows,
+                            .columns = split.whole.columns,
+                            .tile_rows = split.tile_rows,
+                            .tile_columns = split.tile_columns,
+                            .layout = Layout::lapack},
+                           1)),
       m(spec_.rows),
       n(spec_.columns),
       mb(spec_.tile_rows),
@@ -257,7 +188,7 @@ TileStore::Share TileStore::find_share() {
 void TileStore::check_user_memory(const Share& share, std::size_t size_bytes, Index ld) const {
   auto needed = static_cast<Index>(share.bytes) / entry_bytes_;
   if (spec_.layout == Layout::lapack) {
-    require_at_least(std::max<Index>(share.rows, 1), ld, "leading dimension");
+    data::require_at_least(std::max<Index>(share.rows, 1), ld, "leading dimension");
     if (needed > 0) needed = (share.columns - 1) * ld + share.rows;
   }
   const Index given = static_cast<Index>(size_bytes) / entry_bytes_;

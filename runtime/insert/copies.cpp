@@ -6,7 +6,7 @@
 
 #include <furl/error.hpp>
 
-#include "comm/broadcast_tree.hpp"
+#include "core/broadcast_tree.hpp"
 #include "data/temporary.hpp"
 
 namespace furl::insert {
@@ -30,12 +30,12 @@ struct Branch {
 };
 
 std::optional<Branch> branch_of(int rank, int root, std::vector<int> ranks, Broadcast shape) {
-  comm::order_from(root, ranks);
+  core::order_from(root, ranks);
   Branch branch{.below = std::move(ranks)};
   for (int node = root; node != rank;) {
     std::optional<Branch> next;
     const int parent = node;
-    comm::for_each_child(shape, branch.below, [&](int child, std::span<const int> below) {
+    core::for_each_child(shape, branch.below, [&](int child, std::span<const int> below) {
       if (next || (child != rank && std::ranges::find(below, rank) == below.end())) return;
       next = {parent, {below.begin(), below.end()}};
       node = child;
@@ -128,7 +128,7 @@ void Copies::broadcast(Place& place, std::vector<int> ranks, Broadcast shape) {
   const Purpose purpose = purpose_of_broadcast(place, ranks, shape);
   const Branch branch = branch_of(rank_, place.name.owner, std::move(ranks), shape).value();
   if (!place.is_ours()) receive_copy(place, branch.parent, Source::broadcast, purpose);
-  comm::for_each_child(shape, branch.below, [&](int child, std::span<const int> /*below*/) {
+  core::for_each_child(shape, branch.below, [&](int child, std::span<const int> /*below*/) {
     transfers_.send(place, child, purpose);
   });
 }

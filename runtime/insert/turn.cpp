@@ -1,6 +1,6 @@
 #include "insert/turn.hpp"
 
-#include "comm/backoff.hpp"
+#include "core/backoff.hpp"
 #include "core/engine.hpp"
 
 namespace furl::insert {
@@ -35,7 +35,7 @@ void Turn::sleep() {
       return is_due();
     });
   }
-  for (comm::Backoff backoff; is_polling_ && !is_due();) {
+  for (core::Backoff backoff; is_polling_ && !is_due();) {
     if (poll()) backoff.something_happened();
     std::unique_lock lock(lock_);
     woken_.wait_for(lock, backoff.sleep_time(), is_due);

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include "comm/broadcast_tree.hpp"
 #include "comm/wire.hpp"
+#include "core/broadcast_tree.hpp"
 
 namespace furl::sim {
 
 void Wires::send(int root, std::vector<int> nodes, const std::shared_ptr<const Parcel>& parcel) {
-  comm::order_from(root, nodes);
+  core::order_from(root, nodes);
   forward(root, nodes, parcel);
 }
 
 void Wires::forward(int from, std::span<const int> below,
                     const std::shared_ptr<const Parcel>& parcel) {
-  comm::for_each_child(tree_, below, [&](int child, std::span<const int> descendants) {
+  core::for_each_child(tree_, below, [&](int child, std::span<const int> descendants) {
     const Hop hop{child, {descendants.begin(), descendants.end()}, parcel};
     bytes_moved_ += parcel->bytes;
     if (parcel->bytes <= comm::largest_inside_bytes) {

@@ -129,8 +129,10 @@ void Tracer::write() {
   }
   error = engine_.first_given(error);
   if (!error && output != nullptr) error = core::error_of([&] { output->commit(); });
-  error = engine_.first_given(error);
-  if (error) core::fail_at_exit(fmt::format("cannot write a trace to {}: {}", path_, *error));
+  // On the first rank alone. The launcher kills the job at the first bad status, and that rank is
+  // the one that may have results to write after MPI_Finalize.
+  if (error && output != nullptr)
+    core::fail_at_exit(fmt::format("cannot write a trace to {}: {}", path_, *error));
 }
 
 std::string Tracer::summary() const {

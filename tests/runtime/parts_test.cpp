@@ -2,7 +2,7 @@
 #include <map>
 #include <numeric>
 
-#include "comm/broadcast_tree.hpp"
+#include "core/broadcast_tree.hpp"
 #include "runtime/support.hpp"
 #include "sched/queues.hpp"
 
@@ -12,7 +12,7 @@ using furl::Broadcast;
 
 void find_parents(Broadcast shape, int node, std::span<const int> below,
                   std::multimap<int, int>& parents) {
-  furl::comm::for_each_child(shape, below, [&](int child, std::span<const int> descendants) {
+  furl::core::for_each_child(shape, below, [&](int child, std::span<const int> descendants) {
     parents.emplace(child, node);
     find_parents(shape, child, descendants, parents);
   });

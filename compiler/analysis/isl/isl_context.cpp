@@ -23,7 +23,8 @@ std::clock_t in(double seconds) {
 }
 
 // The cost of one operation has no bound: eliminating a few divisions can make thousands of
-// constraints with huge coefficients.
+// constraints with huge coefficients. A context is for one thread, but isl_ctx_abort() only sets a
+// flag, as it must for signal handlers.
 void abort_when_overdue(const std::stop_token& stop, isl_ctx* context, std::clock_t deadline) {
   std::mutex mutex;
   std::unique_lock lock(mutex);

@@ -102,5 +102,14 @@ TEST_CASE("both sides of a fork may go on, even one that was made during a call"
   }
 }
 
+// It is destroyed after the library has ended its context, since it was made before that.
+const struct ForksAtExit {
+  ~ForksAtExit() {
+    const pid_t child = fork();
+    if (child == 0) _exit(0);
+    if (waitpid(child, nullptr, 0) != child) _exit(1);
+  }
+} forks_at_exit;
+
 }  // namespace
 }  // namespace drop_in_test

@@ -43,6 +43,7 @@ void run(const std::string& fault, Index number) {
     if (k >= 10 && has("linger")) linger();
   }));
   if (context.rank() == 0) std::printf("the sum is %ld\n", *values.tile(0));
+  if (has("last")) linger();
 }
 
 }  // namespace
@@ -62,6 +63,10 @@ int main(int argc, char** argv) try {
   const char* const rank = std::getenv("OMPI_COMM_WORLD_RANK");
   const bool is_second = rank == nullptr || std::string(rank) == "1";
   if (fault == "new" && is_second) failing_allocation = allocations + number;
+  if (fault == "second") {
+    run(fault, number);
+    if (is_second) linger();
+  }
   run(fault, number);
   if (fault == "none" && is_second) std::printf("%ld allocations\n", allocations.load());
 } catch (const std::exception& error) {

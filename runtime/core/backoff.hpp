@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
-namespace furl::comm {
+namespace furl::core {
 
 /// Such a thread may share its core with a worker, so the longer nothing happens, the longer it
 /// sleeps.
@@ -26,4 +26,4 @@ class Backoff {
   Clock::time_point last_event_ = Clock::now();
 };
 
-}  // namespace furl::comm
+}  // namespace furl::core

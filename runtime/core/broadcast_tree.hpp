@@ -8,7 +8,7 @@
 
 #include <furl/settings.hpp>
 
-namespace furl::comm {
+namespace furl::core {
 
 /// Counting on from the root spreads the forwarding of different roots' tiles.
 inline void order_from(int root, std::span<int> ranks) {
@@ -40,4 +40,4 @@ void for_each_child(Broadcast shape, std::span<const int> below, F visit) {
   }
 }
 
-}  // namespace furl::comm
+}  // namespace furl::core
