@@ -7,7 +7,7 @@ test('front end', front_end_test, suite: 'unit')
 
 test('furlc commands', find_program('furlc-commands'), args: furlc, depends: furl_lib,
   suite: 'unit', timeout: 120)
-test('limits of a file', find_program('limits'), args: furlc, suite: 'unit', timeout: 200)
+test('limits of a file', find_program('huge-files'), args: furlc, suite: 'unit', timeout: 200)
 test('what furlc build runs', find_program('build-commands'),
   args: [furlc, cuda_dep.found() ? 'cuda' : 'no-cuda'], suite: 'unit')
 

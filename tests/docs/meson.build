@@ -2,6 +2,7 @@ if not (mpi_dep.found() and has_clang)
   subdir_done()
 endif
 
+fs = import('fs')
 cuda_folder = cuda_dep.found() ? fs.parent(fs.parent(find_program('nvcc').full_path())) : []
 test('the manual\'s samples', find_program('samples'), args: [meson.project_build_root(), cuda_folder],
   env: cuda_dep.found() ? fake_gpu_env : {},

@@ -60,7 +60,8 @@ TEMPLATE_LIST_TEST_CASE("infinities give LAPACK's info", "[cholesky][anywhere]",
 }
 
 // To cuSOLVER it is a bad one, as docs/library.md says.
-TEMPLATE_LIST_TEST_CASE("on cores an infinite pivot is valid, as in LAPACK", "[cholesky]", Scalars) {
+TEMPLATE_LIST_TEST_CASE("on cores an infinite pivot is valid, as in LAPACK", "[cholesky]",
+                        Scalars) {
   check_info<TestType>(0, {{8, 8, infinity}});
   check_info<TestType>(11, {{8, 8, infinity}, {11, 8, nan}});
   check_info<TestType>(11, {{8, 8, infinity}, {11, 8, infinity}});
