@@ -73,7 +73,7 @@ std::shared_ptr<Partition> split(Execution& execution, Places& places, Place& wh
   if (rows < 1 || columns < 1 || rows > most_parts / columns) {
     throw Error(fmt::format("a tile cannot have {} x {} parts", rows, columns));
   }
-  const auto partition = std::make_shared<Partition>(Partition{
+  auto partition = std::make_shared<Partition>(Partition{
       &whole, rows, columns, std::vector<detail::Element>(whole.is_ours() ? rows * columns : 0)});
   whole.partition = partition;
   NodeRef attached;

@@ -41,7 +41,7 @@ struct Arguments {
   Matrix b;
   Matrix c;
   int corner;  ///< The second block's.
-  std::vector<int> pivots = std::vector(2 * order, -1);
+  std::vector<int> pivots = std::vector(std::size_t{2} * order, -1);
   std::vector<Complex> tau = std::vector<Complex>(order);
   std::vector<Complex> work = std::vector<Complex>(200'000);
   int work_size = static_cast<int>(work.size());

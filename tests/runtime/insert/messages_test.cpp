@@ -31,8 +31,9 @@ void pass_round(Context& context, const Ring& ring) {
                                             .tile_rows = length,
                                             .tile_columns = 2,
                                             .layout = furl::Layout::lapack});
-  tiles.fill(
-      [&](Index row, Index column) { return ring.rank * 1000 + row / length * 100 + column; });
+  tiles.fill([&](Index row, Index column) {
+    return ring.rank * Index{1000} + row / length * 100 + column;
+  });
   furl::Inserter tasks(context, 12);
   for (int round = 0; round < 3 * ring.ranks; ++round) {
     for (Index i = 0; i < 2; ++i) {
@@ -51,8 +52,9 @@ void pass_round(Context& context, const Ring& ring) {
   furl::receive(tasks, tiles(0, 0), MPI_PROC_NULL, 5, MPI_COMM_WORLD);
   tasks.wait();
   for (Index i = 0; i < 2; ++i) {
-    CHECK(tiles.tile(i, 0)(0, 0) == ring.rank * 1000 + i * 100);
-    CHECK(tiles.tile(i, 0)(length - 1, 1) == ring.rank * 1000 + i * 100 + 1 + 3 * ring.ranks);
+    CHECK(tiles.tile(i, 0)(0, 0) == ring.rank * Index{1000} + i * 100);
+    CHECK(tiles.tile(i, 0)(length - 1, 1) ==
+          ring.rank * Index{1000} + i * 100 + 1 + Index{3} * ring.ranks);
   }
 }
 

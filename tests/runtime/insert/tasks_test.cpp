@@ -254,7 +254,7 @@ TEST_CASE("inserted tasks and compiled graphs take turns with a collection, or r
     tasks.insert("add", add, read(values(0)), read_write(values(0)));
     context.run(relay_graph(others, 10, ignore));
   }
-  CHECK(values.gather()[0] == ((45 * 2) + 45) * 2);
+  CHECK(values.gather()[0] == ((45L * 2) + 45) * 2);
   CHECK(others.gather()[0] == 90);
 }
 
