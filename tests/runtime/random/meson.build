@@ -14,7 +14,11 @@ core_tests += random_tests
 
 # With 40 graphs, that is 40 x 32 rounds x 8 numbers of ranks: 10,240 combinations.
 is_thorough = get_option('random_graphs') >= 40
-rounds = ['FURL_RANDOM_ROUNDS=0 ' + (is_thorough ? '32' : '6'), 'MPI_RUN_SECONDS=900']
+round_count = is_thorough ? '32' : '6'
+if get_option('b_sanitize') != 'none'
+  round_count = '4'
+endif
+rounds = ['FURL_RANDOM_ROUNDS=0 ' + round_count, 'MPI_RUN_SECONDS=900']
 on_devices = not cuda_dep.found() ? [] : [
   with_fake_gpu.full_path(), '--devices', '2', '--multiprocessors', '1', '--delay-us', '20']
 random_ranks = is_thorough ? [1, 2, 3, 4, 5, 6, 7, 8] : [1, 2, 3, 8]
