@@ -134,8 +134,9 @@ class Product {
         }
       }
     } else {
+      const Index fetched = columns < left ? columns : left;
 #pragma GCC unroll 1
-      for (Index j = 0; j < columns && left > 0; ++j, column += patch.wanted_ld, --left) {
+      for (Index j = 0; j < fetched; ++j, column += patch.wanted_ld, --left) {
         fetch_vectors(column);
         add_period(at, sums);
       }
