@@ -12,9 +12,10 @@ test('drop-in LAPACK', served, args: ['100', 'env', preloaded_lapack, '[served]'
 test('drop-in LAPACK with threads and fork', preloading, args: [preloaded_lapack, '~[served]'],
   env: on_cores, depends: furl_lapack_lib, suite: 'unit', timeout: 120)
 if cuda_dep.found()
+  # Not the share: the double's own calls of LAPACK are counted as forwarded.
   test('drop-in LAPACK on a GPU', with_fake_gpu,
-    args: ['env', 'FURL_GPUS=1', 'FURL_GPU_ONLY=1', served.full_path(), '100', 'env',
-           preloaded_lapack, '[served]'],
+    args: ['bash', '-o', 'pipefail', '-c', '"$@" 2>&1 | grep "served 6 calls"', 'test', 'env',
+           'FURL_GPUS=1', 'FURL_GPU_ONLY=1', 'FURL_STATS=1', preloaded_lapack, '[served]'],
     env: fake_gpu_env, depends: [fake_gpu_libs, furl_lapack_lib], suite: 'gpu', timeout: 240)
 endif
 
