@@ -96,6 +96,7 @@ struct Simulator::Parts {
     }
     if (spool && spool->error() != 0)
       throw Error("there was no room for all of the trace's events");
+    addition.commit();
   }
 
   const core::Configuration& configuration;

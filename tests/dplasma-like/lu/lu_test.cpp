@@ -126,7 +126,9 @@ TEST_CASE("getrf factors its panels and updates on GPUs", "[lu][.][gpu]") {
   Context context({.threads = 2, .gpu_streams = 2});
   constexpr Index tiles = 7;
   const Dense values = random_matrix<double>(8 * tiles, 8 * tiles);
-  CHECK(check_getrf<double>(values, {.tile_rows = 8}, 0, context) == lapack_pivots<double>(values));
+  // With one row of ranks, the exchanges to the left of the panels are made on the host.
+  const MatrixSpec spec{.tile_rows = 8, .grid{.rows = 1}};
+  CHECK(check_getrf<double>(values, spec, 0, context) == lapack_pivots<double>(values));
   // Each tile to the right of a panel has its rows exchanged, and is solved for or updated.
   Index expected = 0;
   for (Index left = 1; left < tiles; ++left) expected += 2 * left * (left + 1);

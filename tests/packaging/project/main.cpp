@@ -7,7 +7,7 @@
 #include <furl/la/cholesky.hpp>
 #endif
 
-int main() {
+int main() try {
   furl::Context context;
   furl::Vector<long> values(context, 101);
   context.run(relay_graph(values));
@@ -18,4 +18,7 @@ int main() {
   if (a.gather().back() != 3.0) return 1;
 #endif
   if (context.rank() == 0) std::printf("%ld on %d rank(s)\n", *values.tile(0), context.ranks());
+} catch (const furl::Error& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -13,7 +13,7 @@ small=(-N 150 -t 20 -z 8)
 expect_status 0 "$on_double" --multiprocessors 1 "$bench" "${small[@]}" --json "$json"
 expect_lines 17 '^potrf .*( +-){5} .* ok$'
 expect_lines 5 '^getrf .* 75 .*( +-){5} .* ok$'
-expect_lines 6 '^geqrf .* 75 .*( +-){5} .* ok$'
+expect_lines 7 '^geqrf .* 75 .*( +-){5} .* ok$'
 expect_lines 5 '^gemm .* 75 .*( +-){5} .* ok$'
 expect_lines 3 'goal [0-9.]+: -$'
 expect_lines 1 '^No speeds are shown'
