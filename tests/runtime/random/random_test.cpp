@@ -179,7 +179,8 @@ TEST_CASE("random graphs give the interpreter's results") {
   REQUIRE_FALSE(programs().empty());
   const furl::Context world({.threads = 1, .gpu_bytes = 1 << 20});
   // The ranks may all use both of the double's devices, where their share would be one.
-  const int most_gpus = std::getenv("FAKE_GPU_DEVICES") != nullptr ? 2 : world.gpus();
+  const char* const devices = std::getenv("FAKE_GPU_DEVICES");
+  const int most_gpus = devices != nullptr && std::string(devices) == "2" ? 2 : world.gpus();
   for (int round = first; round < first + count; ++round) {
     CAPTURE(round);
     Round(round * 100 + world.ranks(), most_gpus).run();
