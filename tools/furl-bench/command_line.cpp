@@ -55,14 +55,7 @@ void print_figures(const Figures& figures) {
 }
 
 int exit_status_of(const std::function<void()>& action) {
-  try {
-    action();
-    return 0;
-  } catch (const std::exception& error) {
-    std::fflush(stdout);
-    fmt::print(stderr, "furl-bench: error: {}\n", error.what());
-    return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
-  }
+  return tools::exit_status_of("furl-bench", action);
 }
 
 }  // namespace furl::bench

@@ -7,13 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "../common/usage.hpp"
 #include "probes.hpp"
 
 namespace furl::bench {
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using tools::UsageError;
 
 /// Each call takes the next words, and throws a UsageError that names what is missing or wrong.
 class Words {

@@ -5,6 +5,7 @@
 
 #include "cholesky_shape.jdf.hpp"
 #include "core/formulas.hpp"
+#include "core/launcher.hpp"
 #include "core/worker.hpp"
 #include "inserted_factorisations.hpp"
 #include "pretended_network.hpp"

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "../common/xml.hpp"
 #include "report.hpp"
 
 namespace furl::bench {
@@ -17,13 +18,7 @@ struct Panel {
   double height = 0;
 };
 
-std::string escaped(const std::string& text) {
-  std::string safe;
-  for (const char c : text) {
-    safe += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  }
-  return safe;
-}
+using tools::escaped;
 
 std::string text_at(double x, double y, const std::string& text, const char* style = "") {
   return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, style, escaped(text));

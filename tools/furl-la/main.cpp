@@ -1,6 +1,5 @@
 // furl-la: runs, checks and times a routine of the dense library.
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <optional>
 #include <string_view>
@@ -8,6 +7,7 @@
 #include <furl/context.hpp>
 #include <furl/error.hpp>
 
+#include "core/launcher.hpp"
 #include "job.hpp"
 #include "options.hpp"
 #include "tune/command.hpp"
@@ -18,14 +18,6 @@ namespace {
 constexpr int success = 0;
 constexpr int failure = 1;
 constexpr int bad_usage = 2;
-
-// For what must be said once although there is no context to ask.
-bool launched_first() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
-    if (const char* const rank = std::getenv(name)) return std::string_view(rank) == "0";
-  }
-  return true;
-}
 
 int complain(bool speaks, const std::exception& error, int status) {
   const char* const hint = status == bad_usage ? " (see furl-la --help)" : "";
@@ -82,14 +74,14 @@ int run(int argc, const char* const* argv) {
   try {
     options = parse_options(argc, argv);
     if (options.help) {
-      if (launched_first()) std::fputs(help_text().c_str(), stdout);
+      if (core::is_first_process()) std::fputs(help_text().c_str(), stdout);
       return success;
     }
     // What it refuses is a setting, from a flag or from the environment.
     context.emplace(options.tunes ? options.settings : tuned(options.settings));
   } catch (const std::runtime_error& error) {
     const int status = only_lacks_gpus(options.settings) ? failure : bad_usage;
-    complain(launched_first(), error, status);
+    complain(core::is_first_process(), error, status);
     wait_for_first_rank();
     return status;
   }

@@ -38,6 +38,7 @@ furl_la_jobs_dep = declare_dependency(
   link_with: furl_la_jobs, include_directories: '.', dependencies: furl_la_private_dep)
 
 furl_la_exe = executable('furl-la', 'main.cpp',
+  include_directories: furl_private_include,
   dependencies: furl_la_jobs_dep,
   override_options: ['optimization=1'],
   kwargs: installed_program,

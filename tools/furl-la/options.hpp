@@ -13,15 +13,12 @@
 #include <furl/matrix_spec.hpp>
 #include <furl/settings.hpp>
 
+#include "../common/usage.hpp"
 #include "routines.hpp"
 
 namespace furl::la::tool {
 
-/// The command line is wrong: exit status 2.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using tools::UsageError;
 
 /// What the user asked for. A field is empty where its default depends on the routine, the files or
 /// the ranks.

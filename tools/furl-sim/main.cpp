@@ -11,6 +11,7 @@
 
 #include <furl/error.hpp>
 
+#include "../common/usage.hpp"
 #include "model/knowledge.hpp"
 #include "routines.hpp"
 #include "sched/policies.hpp"
@@ -19,9 +20,7 @@
 namespace furl::sim {
 namespace {
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using tools::UsageError;
 
 cxxopts::Options make_options() {
   cxxopts::Options options("furl-sim",
@@ -156,19 +155,6 @@ void run(int argc, const char* const* argv) {
 }  // namespace furl::sim
 
 int main(int argc, char** argv) {
-  const auto complain = [](const std::exception& error, int status) {
-    std::fprintf(stderr, "furl-sim: %s%s\n", error.what(),
-                 status == 2 ? " (see furl-sim --help)" : "");
-    return status;
-  };
-  try {
-    furl::sim::run(argc, argv);
-    return 0;
-  } catch (const furl::sim::UsageError& error) {
-    return complain(error, 2);
-  } catch (const cxxopts::exceptions::exception& error) {
-    return complain(error, 2);
-  } catch (const std::exception& error) {
-    return complain(error, 1);
-  }
+  return furl::tools::exit_status_of<cxxopts::exceptions::exception>(
+      "furl-sim", [&] { furl::sim::run(argc, argv); });
 }

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "../common/xml.hpp"
+
 namespace furl::trace_tool {
 namespace {
 
@@ -24,13 +26,7 @@ constexpr std::array palette{"#56b4e9", "#e69f00", "#009e73", "#d55e00", "#cc79a
 constexpr const char* moving_colour = "#8c8c8c";
 constexpr const char* graph_colour = "#d9d9d9";
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    safe += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  }
-  return safe;
-}
+using tools::escaped;
 
 bool moves_bytes(const Slice& slice) {
   return slice.kind == Kind::message || slice.kind == Kind::transfer;

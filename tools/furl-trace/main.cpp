@@ -9,14 +9,13 @@
 #include <fstream>
 #include <system_error>
 
+#include "../common/usage.hpp"
 #include "gantt.hpp"
 
 namespace furl::trace_tool {
 namespace {
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using tools::UsageError;
 
 cxxopts::Options make_options() {
   cxxopts::Options options("furl-trace",
@@ -81,14 +80,6 @@ void run(int argc, const char* const* argv) {
 }  // namespace furl::trace_tool
 
 int main(int argc, char** argv) {
-  try {
-    furl::trace_tool::run(argc, argv);
-    return 0;
-  } catch (const std::exception& error) {
-    const bool is_usage = dynamic_cast<const furl::trace_tool::UsageError*>(&error) != nullptr ||
-                          dynamic_cast<const cxxopts::exceptions::exception*>(&error) != nullptr;
-    std::fprintf(stderr, "furl-trace: %s%s\n", error.what(),
-                 is_usage ? " (see furl-trace --help)" : "");
-    return is_usage ? 2 : 1;
-  }
+  return furl::tools::exit_status_of<cxxopts::exceptions::exception>(
+      "furl-trace", [&] { furl::trace_tool::run(argc, argv); });
 }

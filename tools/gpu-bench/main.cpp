@@ -7,6 +7,7 @@
 
 #include <cxxopts.hpp>
 
+#include "../common/usage.hpp"
 #include "furl-bench/contest.hpp"
 #include "probe.hpp"
 #include "report.hpp"
@@ -35,9 +36,7 @@ Usage: gpu-bench [options]
 The status is 1 if there is no GPU, or a row is wrong or unfinished. A missed goal leaves it 0.
 )";
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using tools::UsageError;
 
 struct Options {
   Sizes sizes;
@@ -150,25 +149,10 @@ void run(int argc, char** argv) {
       given.count("json") > 0 ? std::optional(given["json"].as<std::string>()) : std::nullopt);
 }
 
-int complain(const std::exception& error, int status) {
-  std::fflush(stdout);
-  fmt::print(stderr, "gpu-bench: error: {}\n", error.what());
-  return status;
-}
-
 }  // namespace
 }  // namespace furl::gpu_bench
 
 int main(int argc, char** argv) {
-  using namespace furl::gpu_bench;
-  try {
-    run(argc, argv);
-    return 0;
-  } catch (const UsageError& error) {
-    return complain(error, 2);
-  } catch (const cxxopts::exceptions::exception& error) {
-    return complain(error, 2);
-  } catch (const std::exception& error) {
-    return complain(error, 1);
-  }
+  return furl::tools::exit_status_of<cxxopts::exceptions::exception>(
+      "gpu-bench", [&] { furl::gpu_bench::run(argc, argv); });
 }
