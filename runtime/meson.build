@@ -11,6 +11,7 @@ if mpi_dep.found()
     'comm/mpi_messenger.cpp',
     'comm/mpi_network.cpp',
     'comm/outbox.cpp',
+    'comm/roll_call.cpp',
     'comm/transport.cpp',
     'comm/waves.cpp',
   )
@@ -54,6 +55,7 @@ runtime_sources = files(
   'core/status.cpp',
   'core/status_signal.cpp',
   'core/steps.cpp',
+  'core/stop_signals.cpp',
   'core/taskpool.cpp',
   'core/teams.cpp',
   'core/uncaught.cpp',

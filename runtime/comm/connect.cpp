@@ -1,7 +1,10 @@
 // Chooses a context's network, in a build with MPI.
+#include <cstdlib>
+
 #include <furl/error.hpp>
 
 #include "comm/mpi_network.hpp"
+#include "core/launcher.hpp"
 
 namespace furl::core {
 
@@ -21,6 +24,13 @@ std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator
   if (ranks == 1) return std::make_unique<SingleRank>();
   comm::count_unmade_contexts(1);
   return std::make_unique<comm::MpiNetwork>(handle);
+}
+
+// Without the lock, whose holder may be waiting for the caller. Exiting would do under mpirun, but
+// srun would leave the others waiting.
+void abort_job() noexcept {
+  if (comm::mpi_is_initialised() && !comm::mpi_is_finalised()) MPI_Abort(MPI_COMM_WORLD, 1);
+  std::_Exit(1);
 }
 
 }  // namespace furl::core

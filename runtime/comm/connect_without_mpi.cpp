@@ -1,6 +1,9 @@
 // Chooses a context's network, in a build without MPI.
+#include <cstdlib>
+
 #include <furl/error.hpp>
 
+#include "core/launcher.hpp"
 #include "core/messenger.hpp"
 #include "core/network.hpp"
 
@@ -13,6 +16,8 @@ std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator
   }
   return std::make_unique<SingleRank>();
 }
+
+void abort_job() noexcept { std::_Exit(1); }
 
 std::unique_ptr<Messenger> make_messenger(Pool& /*pool*/,
                                           const std::function<void()>& /*while_waiting*/) {

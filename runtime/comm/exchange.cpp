@@ -66,7 +66,7 @@ void Exchange::write_back(Task& task, int output, const detail::Handle& data, in
   }
   if (outbox_.backlog_bytes() > channel_.budget_bytes) pool_.hold_back(type);
 } catch (...) {
-  core::exit_with_current_exception();
+  core::end_the_job();
 }
 
 void Exchange::landed(Index token) {

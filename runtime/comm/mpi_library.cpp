@@ -20,12 +20,6 @@ constexpr std::chrono::seconds time_for_the_others{3};
 std::atomic<int> uses{0};
 std::atomic<int> unmade_contexts{0};
 
-bool mpi_is_finalised() {
-  int finalised = 0;
-  MPI_Finalized(&finalised);
-  return finalised != 0;
-}
-
 // A rank that exits with an error while it has a context would wait in MPI_Finalize for ranks that
 // are waiting for it. Without that call the launcher ends the job. One that could not make a
 // context may have failed alone, or with all the others, which should then have time to say so.
@@ -71,6 +65,12 @@ bool mpi_is_initialised() {
   int initialised = 0;
   MPI_Initialized(&initialised);
   return initialised != 0;
+}
+
+bool mpi_is_finalised() {
+  int finalised = 0;
+  MPI_Finalized(&finalised);
+  return finalised != 0;
 }
 
 void count_unmade_contexts(int change) {

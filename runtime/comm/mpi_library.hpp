@@ -18,6 +18,7 @@ void check(int status, const char* call);
 bool has_completed(MPI_Request& request, const char* call);
 
 bool mpi_is_initialised();
+bool mpi_is_finalised();
 
 /// Those whose making has begun on several ranks, and not succeeded.
 void count_unmade_contexts(int change);

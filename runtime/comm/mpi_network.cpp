@@ -1,12 +1,11 @@
 #include "comm/mpi_network.hpp"
 
-#include <fmt/core.h>
-
-#include <cstdio>
-#include <cstdlib>
+#include <algorithm>
+#include <utility>
 
 #include <furl/error.hpp>
 
+#include "comm/roll_call.hpp"
 #include "core/backoff.hpp"
 #include "core/worker.hpp"
 
@@ -55,13 +54,10 @@ void for_each_piece(std::span<std::byte> bytes, F visit) {
 }  // namespace
 
 MpiNetwork::MpiNetwork(MPI_Comm comm) {
-  MPI_Comm duplicate = MPI_COMM_NULL;
-  MPI_Request request = MPI_REQUEST_NULL;
-  {
-    const std::lock_guard lock(mpi_lock());
-    check(MPI_Comm_idup(comm, &duplicate, &request), "MPI_Comm_idup");
-  }
-  complete("MPI_Comm_idup", request);
+  static std::once_flag first_network;
+  std::call_once(first_network, watch_for_finalize);
+  MPI_Comm duplicate = gather_for_context(
+      comm, [this](const std::function<bool()>& done) { poll_until(done, true); });
   {
     const std::lock_guard lock(mpi_lock());
     transport_ = std::make_unique<Transport>(duplicate);
@@ -89,26 +85,40 @@ void MpiNetwork::close() {
   const std::lock_guard lock(mpi_lock());
   std::erase(all_networks(), this);
   transport_->close();
-  if (finalize_key_ == MPI_KEYVAL_INVALID || is_finalizing_) return;
-  MPI_Comm_delete_attr(MPI_COMM_SELF, finalize_key_);
-  MPI_Comm_free_keyval(&finalize_key_);
 }
 
 // MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, while MPI still works. That
-// lets a program call it before its context goes out of scope.
-void MpiNetwork::on_shutdown(const std::function<void()>& leave) {
-  leave_ = leave;
-  const auto deleted = [](MPI_Comm /*comm*/, int /*key*/, void* value, void* /*state*/) {
-    auto& network = *static_cast<MpiNetwork*>(value);
-    if (network.is_closed_) return MPI_SUCCESS;
-    network.is_finalizing_ = true;
-    network.leave_();
+// lets a program call it before its contexts go out of scope.
+void MpiNetwork::watch_for_finalize() {
+  const auto deleted = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
+    leave_all();
     return MPI_SUCCESS;
   };
   const std::lock_guard lock(mpi_lock());
-  check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &finalize_key_, nullptr),
+  int key = MPI_KEYVAL_INVALID;
+  check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &key, nullptr),
         "MPI_Comm_create_keyval");
-  check(MPI_Comm_set_attr(MPI_COMM_SELF, finalize_key_, this), "MPI_Comm_set_attr");
+  check(MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr), "MPI_Comm_set_attr");
+  check(MPI_Comm_free_keyval(&key), "MPI_Comm_free_keyval");
+}
+
+// The youngest first, as on a rank that destroys them before it finalises.
+void MpiNetwork::leave_all() noexcept try {
+  const auto take_next = []() -> std::function<void()> {
+    const std::lock_guard lock(mpi_lock());
+    const auto next = std::find_if(all_networks().rbegin(), all_networks().rend(),
+                                   [](MpiNetwork* network) { return network->leave_ != nullptr; });
+    return next != all_networks().rend() ? std::exchange((*next)->leave_, nullptr) : nullptr;
+  };
+  while (const std::function<void()> leave = take_next()) leave();
+  answer_last_roll_calls();
+} catch (...) {
+  core::end_the_job();
+}
+
+void MpiNetwork::on_shutdown(const std::function<void()>& leave) {
+  const std::lock_guard lock(mpi_lock());
+  leave_ = leave;
   count_unmade_contexts(-1);  // This is the last step in making one.
 }
 
@@ -138,7 +148,7 @@ void MpiNetwork::open(core::Pool& pool) {
     engine_->guest().leave();
     open_pools_.store(exchanges_.size(), std::memory_order_relaxed);
   } catch (...) {
-    end_the_job();
+    core::end_the_job();
   }
   if (pool.purpose != core::Pool::Purpose::graph) return;  // Its waiter does the polling.
   const std::lock_guard lock(helper_lock_);
@@ -193,13 +203,7 @@ bool MpiNetwork::drive(int worker) noexcept try {
   }
   return any;
 } catch (...) {
-  end_the_job();
-}
-
-void MpiNetwork::end_the_job() noexcept {
-  fmt::print(stderr, "furl: error on rank {}: {}\n", rank(), core::current_exception_text());
-  MPI_Abort(transport_->comm(), 1);
-  std::abort();
+  core::end_the_job();
 }
 
 bool MpiNetwork::wants_polling() const {
@@ -265,10 +269,6 @@ void MpiNetwork::attend(core::Pool& pool, const std::function<bool()>& done) {
 }
 
 // A blocking call would keep the lock from the pools that other ranks are waiting for.
-void MpiNetwork::complete(const char* call, MPI_Request request) {
-  poll_until([&] { return has_completed(request, call); }, true);
-}
-
 void MpiNetwork::collective(const char* call, const std::function<int(MPI_Request*)>& start) {
   const core::Lane lane = core::lane_of_this_thread(*this);
   MPI_Request request = MPI_REQUEST_NULL;
@@ -279,7 +279,7 @@ void MpiNetwork::collective(const char* call, const std::function<int(MPI_Reques
         return true;
       },
       true);
-  complete(call, request);
+  poll_until([&] { return has_completed(request, call); }, true);
 }
 
 void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) try {
@@ -292,7 +292,7 @@ void MpiNetwork::all_reduce(std::span<std::byte> values, Combine combine) try {
     });
   });
 } catch (...) {
-  end_the_job();
+  core::end_the_job();
 }
 
 void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) try {
@@ -303,7 +303,7 @@ void MpiNetwork::broadcast(std::span<std::byte> bytes, int root) try {
     });
   });
 } catch (...) {
-  end_the_job();
+  core::end_the_job();
 }
 
 // A collective, since the tags of point-to-point messages are the transport's.
@@ -318,7 +318,7 @@ void MpiNetwork::send_to_first(std::span<std::byte> bytes, int from) try {
                         transport_->comm(), made);
   });
 } catch (...) {
-  end_the_job();
+  core::end_the_job();
 }
 
 }  // namespace furl::comm

@@ -42,26 +42,22 @@ class MpiNetwork final : public core::Network {
   void close() override;
 
  private:
+  static void watch_for_finalize();
+  static void leave_all() noexcept;
   [[nodiscard]] bool this_thread_may_call() const;
   void require_calling_thread() const;
   bool drive(int worker) noexcept;
-  /// With the exception that is being handled. Once MPI has failed, or we have left the others in
-  /// the middle of a call, there is no other way to tell them.
-  [[noreturn]] void end_the_job() noexcept;
   void dispatch(int rank, std::span<const std::byte> message);
   void poll_until(const std::function<bool()>& done, bool may_spin);
-  void complete(const char* call, MPI_Request request);
   void collective(const char* call, const std::function<int(MPI_Request*)>& start);
   void help();
 
   MpiUse mpi_;
   const std::thread::id maker_ = std::this_thread::get_id();
-  std::function<void()> leave_;
-  int finalize_key_ = MPI_KEYVAL_INVALID;
-  bool is_finalizing_ = false;
   bool is_closed_ = false;
 
   // Guarded by mpi_lock().
+  std::function<void()> leave_;
   std::unique_ptr<Transport> transport_;
   Traffic traffic_;
   Turns turns_;

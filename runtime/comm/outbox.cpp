@@ -48,7 +48,7 @@ void Outbox::queue(Activation activation, std::span<const Index> key, const deta
                        });
   has_news_.store(true, std::memory_order_relaxed);
 } catch (...) {
-  core::exit_with_current_exception();
+  core::end_the_job();
 }
 
 // Returns the bytes by which the rank's last batch has grown.

@@ -101,8 +101,4 @@ Configuration configure(const Settings& settings) {
   };
 }
 
-bool was_launched() {
-  return variable("OMPI_COMM_WORLD_SIZE") || variable("PMIX_RANK") || variable("PMI_SIZE");
-}
-
 }  // namespace furl::core

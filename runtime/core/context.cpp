@@ -8,6 +8,7 @@
 
 #include "core/engine.hpp"
 #include "core/pool.hpp"
+#include "core/stop_signals.hpp"
 
 namespace furl {
 namespace {
@@ -22,6 +23,7 @@ void reduce(core::Engine& engine, std::span<T> values, Reduction reduction, core
 
 std::unique_ptr<core::Engine> make_engine(const std::optional<Communicator>& communicator,
                                           const Settings& settings) {
+  core::name_stop_signals();
   const core::StatusSignal until_it_is_made([] {
     fmt::print(stderr, "furl: process {} waits for the other ranks to make a context\n", getpid());
   });

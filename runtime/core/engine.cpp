@@ -169,7 +169,6 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
     }));
     return pool;
   }
-  if (has_models_.load(std::memory_order_acquire)) models_->save_now_and_then();
   if (checker_) checker_->check(*pool);
   open(*pool);
   offer_startup(*pool, true);
@@ -177,6 +176,9 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
 }
 
 void Engine::open(Pool& pool) {
+  if (has_models_.load(std::memory_order_acquire)) {
+    if (auto error = models_->save_now_and_then()) pool.fail({Failure::Kind::error, *error});
+  }
   // Keeps the network from finding the pool idle before its start-up is queued.
   pool.add_activity(1);
   if (network_->ranks() > 1) network_->open(pool);
@@ -191,7 +193,7 @@ void Engine::note_running(Pool& pool) noexcept try {
   running_count_.store(running_.size(), std::memory_order_relaxed);
   if (is_given_up(pool.lane)) pool.give_up();
 } catch (...) {
-  exit_with_current_exception();
+  end_the_job();
 }
 
 std::unique_ptr<Pool> Engine::start_fed(Context& context, detail::Graph graph, Feeder& feeder) {
@@ -201,7 +203,6 @@ std::unique_ptr<Pool> Engine::start_fed(Context& context, detail::Graph graph, F
   if (feeder_of_this_thread() != nullptr) {
     throw Error("the context has an inserter already; wait for that one first");
   }
-  if (has_models_.load(std::memory_order_acquire)) models_->save_now_and_then();
   auto pool = std::make_unique<Pool>(*this, context, std::move(graph), 0, nullptr, &feeder);
   open(*pool);
   const std::lock_guard lock(lock_);
@@ -234,6 +235,11 @@ void Engine::retire(Pool& pool, const Statistics& statistics) {
   statistics_.nested_tasks += statistics.nested_tasks;
   statistics_.hidden_copies += statistics.hidden_copies;
   statistics_.points_visited += statistics.points_visited;
+}
+
+void Engine::fail_running_graphs(const std::string& cause) {
+  const std::lock_guard lock(lock_);
+  for (Pool* const pool : running_) pool->fail({Failure::Kind::error, cause});
 }
 
 void Engine::announce_end(std::atomic<bool>& finished) {
@@ -272,7 +278,7 @@ void Engine::offer_startup(Pool& pool, bool is_urgent) noexcept try {
   }
   is_for_all ? notifier_.much_work_added() : notifier_.work_added();
 } catch (...) {
-  exit_with_current_exception();
+  end_the_job();
 }
 
 Pool* Engine::take_startup() {

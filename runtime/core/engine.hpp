@@ -87,6 +87,7 @@ class Engine {
   [[nodiscard]] bool has_running_pool() const {
     return running_count_.load(std::memory_order_relaxed) > 0;
   }
+  void fail_running_graphs(const std::string& cause);
   /// Sets a pool's flag and wakes its waiter. The signal is ours and not the pool's, so that it can
   /// be given after the lock is dropped: by then the waiter may have destroyed the pool.
   void announce_end(std::atomic<bool>& finished);

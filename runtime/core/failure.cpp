@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "core/launcher.hpp"
 #include "core/pool.hpp"
 
 namespace furl::core {
@@ -42,8 +43,16 @@ std::string current_exception_text() {
   }
 }
 
-void exit_with_current_exception() noexcept {
-  fmt::print(stderr, "furl: error: {}\n", current_exception_text());
+void end_the_job() noexcept {
+  const std::optional<std::string_view> rank = launched_rank();
+  fmt::print(stderr, "furl: error{}{}: {}\n", rank ? " on rank " : "", rank.value_or(""),
+             current_exception_text());
+  std::fflush(nullptr);
+  abort_job();
+}
+
+void exit_with(const std::string& line) noexcept {
+  fmt::print(stderr, "{}\n", line);
   std::fflush(nullptr);
   std::_Exit(1);
 }
@@ -51,9 +60,7 @@ void exit_with_current_exception() noexcept {
 void wait_in_destructor(const char* what, const std::function<void()>& wait) noexcept {
   const std::optional<std::string> error = error_of(wait);
   if (!error || std::uncaught_exceptions() > 0) return;
-  fmt::print(stderr, "furl: error in {} that nobody waited for: {}\n", what, *error);
-  std::fflush(nullptr);
-  std::_Exit(1);
+  exit_with(fmt::format("furl: error in {} that nobody waited for: {}", what, *error));
 }
 
 }  // namespace furl::core

@@ -32,9 +32,12 @@ std::optional<std::string> error_of(const std::function<void()>& action);
 /// The text of the exception that is being handled.
 std::string current_exception_text();
 
-/// For a failure that leaves the runtime's own accounts half done. The launcher ends the other
-/// ranks.
-[[noreturn]] void exit_with_current_exception() noexcept;
+/// With the exception that is being handled. For a failure of MPI, or one that leaves this rank's
+/// accounts half done: there is then no other way to tell the other ranks.
+[[noreturn]] void end_the_job() noexcept;
+
+/// For an error that nobody caught. The other ranks most likely have it too, and may say so.
+[[noreturn]] void exit_with(const std::string& line) noexcept;
 
 /// Calls `wait` where nothing can be thrown. Its failure ends the program, unless an exception is
 /// on its way already. `what` is "a taskpool" or the like.

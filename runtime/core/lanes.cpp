@@ -112,7 +112,7 @@ std::optional<std::string> Engine::first_given(
   network_->broadcast(std::as_writable_bytes(std::span(shared)), static_cast<int>(first));
   return shared;
 } catch (...) {
-  exit_with_current_exception();
+  end_the_job();
 }
 
 void Engine::share_error(const std::optional<std::string>& error) const {

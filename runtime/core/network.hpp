@@ -93,7 +93,7 @@ class SingleRank final : public Network {
 /// The network of a communicator, or the one that the process was launched in. See comm/.
 std::unique_ptr<Network> connect(const std::optional<Communicator>& communicator);
 
-/// Whether mpirun or srun started this process.
-bool was_launched();
+/// Ends this rank and all others, with status 1. Any thread may call it, whatever it holds.
+[[noreturn]] void abort_job() noexcept;
 
 }  // namespace furl::core

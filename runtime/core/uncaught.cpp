@@ -1,8 +1,5 @@
 // Lets a program made by `furlc build` end with a message and status 1, rather than an abort and
 // a stack dump, when its main() lets an exception go.
-#include <fmt/core.h>
-
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 
@@ -13,9 +10,7 @@ namespace furl::detail {
 bool exit_on_uncaught_exceptions() {
   std::set_terminate([] {
     if (!std::current_exception()) std::abort();
-    fmt::print(stderr, "error: {}\n", core::current_exception_text());
-    std::fflush(nullptr);
-    std::_Exit(1);
+    core::exit_with("error: " + core::current_exception_text());
   });
   return true;
 }

@@ -46,8 +46,9 @@ Knowledge read_models(const std::string& path);
 inline constexpr std::size_t most_shapes_in_a_file = 1000;
 
 /// Adds the unsaved samples to the file, which others may be adding to. A reader sees the old file
-/// or the new one, even if this process is killed. A failure is a warning, but a full disk also
-/// fails the program at its exit.
-void add_to_models(const std::string& path, const Knowledge& news);
+/// or the new one, even if this process is killed. Returns the error if the disk is full; any other
+/// failure is a warning.
+[[nodiscard]] std::optional<std::string> add_to_models(const std::string& path,
+                                                       const Knowledge& news);
 
 }  // namespace furl::model

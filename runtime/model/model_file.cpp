@@ -17,7 +17,6 @@
 #include <furl/detail/processor.hpp>
 #include <furl/error.hpp>
 
-#include "core/exit_status.hpp"
 #include "core/json_file.hpp"
 #include "model/knowledge.hpp"
 
@@ -237,11 +236,14 @@ Knowledge read_models(const std::string& path) {
 }
 
 // Many clusters have a home that jobs cannot write to, which must not fail them all.
-void add_to_models(const std::string& path, const Knowledge& news) try {
+std::optional<std::string> add_to_models(const std::string& path, const Knowledge& news) try {
   update(path, news);
+  return std::nullopt;
 } catch (const std::exception& error) {
   const std::string text = fmt::format("cannot keep the models in {}: {}", path, error.what());
-  is_full_disk(error) ? core::fail_at_exit(text) : fmt::print(stderr, "furl: warning: {}\n", text);
+  if (is_full_disk(error)) return text + "; XDG_CACHE_HOME chooses another place";
+  fmt::print(stderr, "furl: warning: {}\n", text);
+  return std::nullopt;
 }
 
 }  // namespace furl::model

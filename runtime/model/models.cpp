@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/exit_status.hpp"
+
 namespace furl::model {
 namespace {
 
@@ -79,10 +81,14 @@ void Models::record(const std::string& gpu, const Attachment& attachment) {
   has_news_ = true;
 }
 
-void Models::save() {
+Models::~Models() {
+  if (const auto error = save()) core::fail_at_exit(*error);
+}
+
+std::optional<std::string> Models::save() {
   std::unique_lock lock(lock_);
   saved_at_ = std::chrono::steady_clock::now();
-  if (!path_ || !std::exchange(has_news_, false)) return;
+  if (!path_ || !std::exchange(has_news_, false)) return std::nullopt;
   Knowledge news;
   news.gpus = known_.gpus;
   for (const Subject& subject : std::exchange(unsaved_, {})) {
@@ -94,14 +100,14 @@ void Models::save() {
     }
   }
   lock.unlock();
-  add_to_models(*path_, news);
+  return add_to_models(*path_, news);
 }
 
-void Models::save_now_and_then() {
+std::optional<std::string> Models::save_now_and_then() {
   std::unique_lock lock(lock_);
-  if (std::chrono::steady_clock::now() - saved_at_ < saving_period) return;
+  if (std::chrono::steady_clock::now() - saved_at_ < saving_period) return std::nullopt;
   lock.unlock();
-  save();
+  return save();
 }
 
 }  // namespace furl::model

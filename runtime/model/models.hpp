@@ -24,7 +24,7 @@ class Models {
  public:
   /// Without a path nothing is kept.
   explicit Models(std::optional<std::string> path);
-  ~Models() { save(); }
+  ~Models();
 
   /// From this shape's history if that is calibrated, else by regression, else from whatever
   /// samples there are. Nothing if the kernel has never run on that architecture.
@@ -34,9 +34,10 @@ class Models {
   std::optional<Attachment> attachment_of(const std::string& gpu);
   void record(const std::string& gpu, const Attachment& attachment);
 
-  void save();
+  /// Returns the error if the disk is full.
+  std::optional<std::string> save();
   /// So that a long run that is killed does not lose all it has learnt.
-  void save_now_and_then();
+  [[nodiscard]] std::optional<std::string> save_now_and_then();
 
  private:
   struct Fit {

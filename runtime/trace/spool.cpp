@@ -23,7 +23,8 @@ int open_nameless(const std::filesystem::path& folder) {
 }  // namespace
 
 // Only the first rank's host need have the trace's folder.
-Spool::Spool(const std::string& folder) : file_(open_nameless(folder)) {
+Spool::Spool(const std::string& folder, std::function<void(const std::string&)> on_loss)
+    : file_(open_nameless(folder)), on_loss_(std::move(on_loss)) {
   if (file_ < 0) file_ = open_nameless(std::filesystem::temp_directory_path());
   if (file_ < 0) {
     throw Error("there is nowhere to stream a trace: " + std::generic_category().message(errno));
@@ -37,7 +38,9 @@ Spool::Block Spool::write(std::span<const std::uint64_t> words) {
   const Index offset = size_bytes_.fetch_add(bytes, std::memory_order_relaxed);
   const Index written = pwrite(file_, words.data(), bytes, offset);
   if (written == bytes) return {offset, std::ssize(words)};
-  error_.store(written < 0 ? errno : ENOSPC, std::memory_order_relaxed);
+  const int cause = written < 0 ? errno : ENOSPC;
+  error_.store(cause, std::memory_order_relaxed);
+  if (on_loss_) on_loss_(std::generic_category().message(cause));
   return {offset, 0};
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +21,8 @@ class Spool {
   };
 
   /// In that folder if it can be, since /tmp may be memory. Throws if there is no room anywhere.
-  explicit Spool(const std::string& folder);
+  /// `on_loss` is told the cause whenever a block cannot be written.
+  explicit Spool(const std::string& folder, std::function<void(const std::string&)> on_loss = {});
   Spool(const Spool&) = delete;
   Spool& operator=(const Spool&) = delete;
   ~Spool();
@@ -33,6 +35,7 @@ class Spool {
 
  private:
   int file_ = -1;
+  std::function<void(const std::string&)> on_loss_;
   std::atomic<Index> size_bytes_{0};  // Relaxed: it only deals out places.
   std::atomic<int> error_{0};
 };

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <system_error>
 
 #include "core/engine.hpp"
 #include "core/exit_status.hpp"
 #include "core/failure.hpp"
+#include "core/launcher.hpp"
 
 namespace furl::trace {
 namespace {
@@ -29,27 +29,26 @@ std::int64_t epoch() {
 
 // Contexts on different parts of the world would otherwise write over each other.
 std::string own_path(const std::string& path) {
-  for (const char* const name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
-    const char* const rank = std::getenv(name);
-    if (rank != nullptr && std::string_view(rank) != "0") return fmt::format("{}.{}", path, rank);
-  }
-  return path;
+  return core::is_first_process() ? path : fmt::format("{}.{}", path, *core::launched_rank());
 }
 
 }  // namespace
 
-std::unique_ptr<Tracer> Tracer::open(const core::Engine& engine) {
+std::unique_ptr<Tracer> Tracer::open(core::Engine& engine) {
   const std::string& wanted = engine.configuration().trace;
   const auto path = engine.first_given(wanted.empty() ? std::nullopt : std::optional(wanted));
   if (!path && !engine.configuration().stats) return nullptr;
   return std::make_unique<Tracer>(engine, path.value_or(""));
 }
 
-Tracer::Tracer(const core::Engine& engine, const std::string& path) : engine_(engine), path_(path) {
+Tracer::Tracer(core::Engine& engine, const std::string& path) : engine_(engine), path_(path) {
   if (!path.empty()) {
     engine.share_error(core::error_of([&] {
       if (engine.network().rank() == 0) first_track_ = file_.emplace(own_path(path)).first_track();
-      spool_.emplace(TraceFile::folder_of(path));
+      spool_.emplace(TraceFile::folder_of(path), [&engine, path](const std::string& cause) {
+        engine.fail_running_graphs(fmt::format("rank {} cannot record the trace for {}: {}",
+                                               engine.network().rank(), path, cause));
+      });
     }));
     engine.network().broadcast(bytes_of(first_track_), 0);
     opened_ = synchronise();

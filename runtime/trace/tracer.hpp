@@ -17,10 +17,10 @@ namespace furl::trace {
 class Tracer {
  public:
   /// Null if no rank wants a trace, and this one no statistics. Collective.
-  static std::unique_ptr<Tracer> open(const core::Engine& engine);
+  static std::unique_ptr<Tracer> open(core::Engine& engine);
 
   /// With an empty path it only keeps totals. Collective if it has one.
-  Tracer(const core::Engine& engine, const std::string& path);
+  Tracer(core::Engine& engine, const std::string& path);
 
   Recorder& recorder() { return *recorder_; }
 
@@ -29,7 +29,7 @@ class Tracer {
   void became_idle() { busy_ticks_ += now() - busy_since_; }
 
   // Once no graph runs.
-  /// Collective. A failure is a warning.
+  /// Collective. A failure fails the program at its exit.
   void write();
   [[nodiscard]] std::string summary() const;
 

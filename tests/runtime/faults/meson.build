@@ -1,4 +1,6 @@
+serial_blas = shared_module('serial_blas', 'serial_blas.cpp')
 victim = executable('victim', 'victim.cpp', jdf.process('victim.jdf', '../graphs/each.jdf'),
+  link_depends: serial_blas,
   dependencies: furl_dep, override_options: quick_build)
 harming = [meson.project_source_root() / 'tools', victim]
 
@@ -18,6 +20,8 @@ if mpi_dep.found()
   slow = {'suite': 'full', 'is_parallel': false, 'timeout': 1200}
   test('faults, and a task of half a minute', find_program('faults'), args: [harming, '2'],
     env: {'LONG_TASK_SECONDS': '30'}, kwargs: slow)
+  test('a full disk under a long job', find_program('full-disk'), args: [harming, '2', furl_la_exe],
+    env: {'FURL_GPUS': '0', 'WAITS_FOR_MODELS': '1'}, kwargs: slow)
   test('many failing allocations', find_program('failing-allocations'), args: [harming, '2', '3'],
     kwargs: slow)
 endif

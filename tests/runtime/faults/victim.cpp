@@ -1,8 +1,10 @@
 // Usage: victim FAULT [NUMBER]
 // Runs a small graph. The last rank, or the program's surroundings, then have that fault.
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -28,6 +30,17 @@ void linger() {
   while (!std::filesystem::exists("go-on")) usleep(10'000);
 }
 
+// A child is stopped, and then a handler of the program's passes a signal on to Furl's.
+void outlive_signals() {
+  const pid_t child = fork();
+  if (child == 0) std::_Exit(std::raise(SIGTERM));
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (!WIFSIGNALED(status)) throw std::runtime_error("the child survived");
+  static const sighandler_t before = std::signal(SIGTERM, [](int signal) { before(signal); });
+  std::raise(SIGTERM);
+}
+
 void run(const std::string& fault, Index number) {
   furl::Context context({.threads = 2, .gpus = fault == "gpu" ? 1 : 0});
   const auto has = [&](const char* name) {
@@ -42,6 +55,8 @@ void run(const std::string& fault, Index number) {
     if (k >= 10 && has("throw")) throw std::runtime_error("a body gives up");
     if (k >= 10 && has("linger")) linger();
   }));
+  while (fault == "endless") context.run(victim_graph(values, steps, 1, [](Index) {}));
+  if (has("handler")) outlive_signals();
   if (context.rank() == 0) std::printf("the sum is %ld\n", *values.tile(0));
   if (has("last")) linger();
 }
@@ -63,8 +78,10 @@ int main(int argc, char** argv) try {
   const char* const rank = std::getenv("OMPI_COMM_WORLD_RANK");
   const bool is_second = rank == nullptr || std::string(rank) == "1";
   if (fault == "new" && is_second) failing_allocation = allocations + number;
-  if (fault == "second") {
-    run(fault, number);
+  if (fault == "second" || fault == "fewer" || fault == "between") {
+    run("none", number);
+    if (is_second && fault == "fewer") return 0;
+    if (is_second && fault == "between") throw std::runtime_error("main gives up");
     if (is_second) linger();
   }
   run(fault, number);

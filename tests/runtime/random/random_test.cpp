@@ -37,23 +37,41 @@ std::map<int, Program>& programs() {
   return by_seed;
 }
 
-Index lane_of(Index row, Index column) { return (row + 2 * column) % lanes; }
-
 template <typename F>
-void for_each_entry(Matrix& matrix, F visit) {
-  matrix.for_each_local([&](Index i, Index j) {
-    const Target tile = matrix.tile(i, j);
-    const Index task = (j / side * side + i) * side + j % side;
-    for (Index column = 0; column < tile.columns; ++column) {
-      for (Index row = 0; row < tile.rows; ++row)
-        visit(task, lane_of(row, column), tile(row, column));
-    }
-  });
+void for_each_tile(Matrix& matrix, F visit) {
+  matrix.for_each_local(
+      [&](Index i, Index j) { visit((j / side * side + i) * side + j % side, matrix.tile(i, j)); });
 }
 
-Word first_value(Index collection, Index task, Index lane) {
-  return (collection * 1000 + task) * 10 + lane;
+Lanes first_values(Index collection, Index task) {
+  const Word first = (collection * 1000 + task) * 10;
+  return {first, first + 1, first + 2};
 }
+
+// What a tile holds: entry (r, c) is lane r + 2c. Whole columns keep the sanitizers quick.
+class Pattern {
+ public:
+  Pattern(const Lanes& values, Index rows) : rows_(rows), run_(rows + lanes) {
+    for (Index at = 0; at < rows + lanes; ++at) run_[at] = values.at(at % lanes);
+  }
+
+  void write(Target tile) const {
+    for (Index c = 0; c < tile.columns; ++c) std::copy_n(column(c), rows_, &tile(0, c));
+  }
+
+  [[nodiscard]] bool matches(Target tile) const {
+    for (Index c = 0; c < tile.columns; ++c) {
+      if (!std::equal(column(c), column(c) + rows_, &tile(0, c))) return false;
+    }
+    return true;
+  }
+
+ private:
+  [[nodiscard]] const Word* column(Index c) const { return run_.data() + 2 * c % lanes; }
+
+  Index rows_;
+  std::vector<Word> run_;
+};
 
 class Round {
  public:
@@ -123,8 +141,8 @@ class Round {
   void prepare(Stage& stage) {
     Index collection = 0;
     for (Matrix* const matrix : {&stage.r, &stage.k, &stage.w, &stage.b0, &stage.b1}) {
-      for_each_entry(*matrix, [&](Index task, Index lane, Word& entry) {
-        entry = first_value(collection, task, lane);
+      for_each_tile(*matrix, [&](Index task, Target tile) {
+        Pattern(first_values(collection, task), tile.rows).write(tile);
       });
       ++collection;
     }
@@ -135,11 +153,10 @@ class Round {
   static void check_values(Stage& stage, const Expected& expected) {
     const auto check = [](Index collection, Matrix& matrix, const std::map<Index, Lanes>& changed) {
       std::vector<Index> wrong_tiles;
-      for_each_entry(matrix, [&](Index task, Index lane, Word entry) {
+      for_each_tile(matrix, [&](Index task, Target tile) {
         const auto found = changed.find(task);
-        const Word right =
-            found != changed.end() ? found->second.at(lane) : first_value(collection, task, lane);
-        if (entry != right && wrong_tiles.size() < 10) wrong_tiles.push_back(task);
+        const Lanes right = found != changed.end() ? found->second : first_values(collection, task);
+        if (!Pattern(right, tile.rows).matches(tile)) wrong_tiles.push_back(task);
       });
       CAPTURE(collection, wrong_tiles);
       CHECK(wrong_tiles.empty());
