@@ -1,5 +1,6 @@
 # Even unoptimised, the front end reads a large .jdf in milliseconds, and it builds much faster.
-front_end_options = ['optimization=0']
+is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
+front_end_options = is_fuzzing ? [] : ['optimization=0']
 
 syntax_library = static_library('furlc_syntax',
   'arithmetic.cpp', 'diagnostics.cpp', 'parse.cpp', 'source.cpp', 'spelling.cpp', 'token_list.cpp',
