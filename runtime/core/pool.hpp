@@ -198,4 +198,6 @@ class Pool {
   std::exception_ptr cause_;
 };
 
+inline const detail::Steps& steps_of(const detail::Task& task) { return *task.type->info->steps; }
+
 }  // namespace furl::core

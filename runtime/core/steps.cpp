@@ -13,8 +13,6 @@ using detail::Task;
 
 namespace {
 
-const detail::Steps& steps_of(const Task& task) { return *task.type->info->steps; }
-
 bool concerns_gpus(const Task& task) {
   return task.type->info->data_flows > 0 || steps_of(task).cuda_body != nullptr;
 }

@@ -102,18 +102,19 @@ class GpuEngine final : public core::Devices {
                     std::function<void(const detail::Handle&)> action) override {
     const auto held = std::make_shared<detail::Handle>(std::move(data));
     unsent_bytes_.fetch_add((*held)->extent.bytes(), std::memory_order_relaxed);
-    add_errand(pool, priority, [this, &pool, held, action = std::move(action)] {
-      if (!pool.has_failed() && !directory_.try_bring_to_host(**held)) return false;
-      const detail::Handle tile = std::move(*held);  // It must not outlast the pool's activity.
-      unsent_bytes_.fetch_sub(tile->extent.bytes(), std::memory_order_relaxed);
-      if (!pool.has_failed()) action(tile);
-      has_sent_ = true;
-      return true;
-    });
+    add_chore(
+        pool, priority, [this, &pool, held, action = std::move(action)](core::Worker& worker) {
+          if (!pool.has_failed() && !directory_.try_bring_to_host(**held)) return false;
+          const detail::Handle tile = std::move(*held);  // It must not outlast the pool's activity.
+          unsent_bytes_.fetch_sub(tile->extent.bytes(), std::memory_order_relaxed);
+          if (!pool.has_failed()) action(tile);
+          worker.note_sent();
+          return true;
+        });
   }
 
   void queue_startup_later(Pool& pool) override {
-    add_errand(pool, std::nullopt, [this, &pool] {
+    add_chore(pool, std::nullopt, [this, &pool](core::Worker& /*worker*/) {
       // The backlog may be waiting for a nested pool.
       const Index backlog = pool.nest == nullptr ? router_.backlog() : 0;
       if (std::max(backlog, pool.queued_tasks()) >= ample_tasks) return false;
@@ -124,7 +125,7 @@ class GpuEngine final : public core::Devices {
 
   void drain(Pool& pool) override {
     directory_.begin_drain(pool);
-    add_errand(pool, pool.priority, [this, &pool] {
+    add_chore(pool, pool.priority, [this, &pool](core::Worker& /*worker*/) {
       if (!directory_.try_end_drain(pool)) return false;
       if (!pool.has_residents()) forget(pool);  // Those may yet be sent, or written from afar.
       return true;
@@ -147,18 +148,18 @@ class GpuEngine final : public core::Devices {
   }
 
   // One without a priority goes aside.
-  void add_errand(Pool& pool, std::optional<Index> priority, std::function<bool()> attempt) {
+  void add_chore(Pool& pool, std::optional<Index> priority, Chore attempt) {
     pool.add_activity(1);
-    Errand errand = [&pool, attempt = std::move(attempt)](core::Worker& worker) {
+    Chore chore = [&pool, attempt = std::move(attempt)](core::Worker& worker) {
       try {
-        if (!attempt()) return false;
+        if (!attempt(worker)) return false;
       } catch (...) {
         pool.fail_with_current("cannot move a tile");
       }
       worker.settle(pool);
       return true;
     };
-    post([&] { errands_.emplace_back(priority, std::move(errand)); });
+    post([&] { chores_.emplace_back(priority, std::move(chore)); });
   }
 
   // True if the pool was still open.
@@ -187,11 +188,12 @@ class GpuEngine final : public core::Devices {
     if (is_stopping_) return false;
     is_new = std::exchange(has_news_, false);
     const detail::TaskList ready = std::exchange(ready_, {});
-    auto errands = std::exchange(errands_, {});
+    auto chores = std::exchange(chores_, {});
     lock.unlock();
     router_.route(ready);
-    for (auto& [priority, errand] : errands) {
-      priority ? router_.add(*priority, std::move(errand)) : router_.add_aside(std::move(errand));
+    Chores& begun = router_.chores();
+    for (auto& [priority, chore] : chores) {
+      priority ? begun.add(*priority, std::move(chore)) : begun.add_aside(std::move(chore));
     }
     return true;
   }
@@ -218,7 +220,6 @@ class GpuEngine final : public core::Devices {
       const bool may_stage =
           unsent_bytes_.load(std::memory_order_relaxed) <= engine_.message_bytes();
       const bool has_advanced = router_.advance(may_stage);
-      if (std::exchange(has_sent_, false)) engine_.network().progress(0);
       if (has_advanced || is_new) last_event = Clock::now();
       const Clock::duration quiet = Clock::now() - last_event;
       sleep = has_advanced ? Clock::duration::zero()
@@ -232,7 +233,6 @@ class GpuEngine final : public core::Devices {
   PinnedMemory pinned_;
   Directory directory_;
   Router router_;
-  bool has_sent_ = false;               // The thread's own.
   std::atomic<Index> unsent_bytes_{0};  // Relaxed: it only steers.
 
   // Guards what follows. The directory's lock may be held when it is taken, never the reverse.
@@ -241,7 +241,7 @@ class GpuEngine final : public core::Devices {
   bool has_news_ = false;
   bool is_stopping_ = false;
   detail::TaskList ready_;
-  std::vector<std::pair<std::optional<Index>, Errand>> errands_;
+  std::vector<std::pair<std::optional<Index>, Chore>> chores_;
   std::vector<Pool*> pools_;  ///< Those that may have values on a GPU.
 
   std::thread thread_;

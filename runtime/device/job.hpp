@@ -18,7 +18,7 @@ std::vector<Use> uses_of(detail::Task& task);
 std::vector<Use> shared_uses_of(detail::Task& task);
 
 inline core::Pool& pool_of(const detail::Task& task) { return *task.type->pool; }
-inline const detail::Steps& steps_of(const detail::Task& task) { return *task.type->info->steps; }
+using core::steps_of;
 inline void* graph_of(const detail::Task& task) { return pool_of(task).graph.object.get(); }
 
 }  // namespace furl::device

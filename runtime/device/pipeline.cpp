@@ -111,6 +111,9 @@ bool Pipeline::try_stage(Queue::iterator waiting, bool takes_memory) {
   auto claim = directory_.try_claim(index_, job.uses, pool_of(*job.task));
   if (const auto* const refusal = std::get_if<Directory::Refusal>(&claim)) {
     if (refusal->in_use == nullptr) return false;
+    // If it was woken for another datum, it is now the turn of the next that waits for that one.
+    const detail::Datum* const before = std::exchange(job.blocked_by, refusal->in_use);
+    has_moved_on_ |= before != nullptr && before != refusal->in_use;
     // Out of the way: the task that it waits for may be waiting for nested ones behind it.
     blocked_[refusal->in_use].insert(waiting_.extract(waiting));
     return true;

@@ -42,6 +42,7 @@ class Pipeline {
     Directory::Lease lease{};
     bool took_memory = false;
     std::unique_ptr<Launch> launch{};
+    const detail::Datum* blocked_by = nullptr;  ///< When it last was.
   };
   /// The priority, and the place among equals. The greatest goes first.
   using Urgency = std::pair<Index, Index>;

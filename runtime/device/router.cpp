@@ -136,7 +136,7 @@ void Router::note_too_large(const Task& task, Index bytes) {
 }
 
 void Router::to_cores(Task* task) {
-  add(task->priority, [this, task, uses = shared_uses_of(*task)](core::Worker& worker) {
+  chores_.add(task->priority, [this, task, uses = shared_uses_of(*task)](core::Worker& worker) {
     if (pool_of(*task).has_failed()) {
       placer_.finished(*task);
       copiers_.forget(task);
@@ -174,30 +174,12 @@ void Router::finish(Task* task) {
   } catch (...) {
     core::Worker::fail(*task);
   }
-  add(task->priority, [this, task, stored = std::move(stored)](core::Worker& worker) {
+  chores_.add(task->priority, [this, task, stored = std::move(stored)](core::Worker& worker) {
     bool has_all = true;
     for (detail::Datum* const datum : stored) has_all &= directory_.try_bring_to_host(*datum);
     if (has_all) worker.release(task);
     return has_all;
   });
-}
-
-void Router::add(Index priority, Errand errand) {
-  if (!errand(worker_)) errands_.emplace(priority, std::move(errand));
-}
-
-// Errands wait for tasks and transfers, never for each other, so the later ones can be left alone.
-bool Router::run_errands() {
-  constexpr int most_refusals = 64;
-  bool any = false;
-  int refusals = 0;
-  for (auto errand = errands_.begin(); errand != errands_.end() && refusals < most_refusals;) {
-    const bool is_done = errand->second(worker_);
-    errand = is_done ? errands_.erase(errand) : std::next(errand);
-    refusals += is_done ? 0 : 1;
-    any |= is_done;
-  }
-  return any;
 }
 
 bool Router::advance(bool may_stage) {
@@ -208,8 +190,7 @@ bool Router::advance(bool may_stage) {
       finish(done.take_first());
     }
   }
-  any |= run_errands();
-  any |= std::erase_if(aside_, [&](const Errand& errand) { return errand(worker_); }) > 0;
+  any |= chores_.try_again();
   for (; Task* const task = copiers_.take_next(); any = true) place(task);
   any |= send_placed();
   for (Pipeline& pipeline : pipelines_) {
@@ -232,7 +213,7 @@ Index Router::backlog() const {
 }
 
 bool Router::is_busy() const {
-  return !errands_.empty() || !aside_.empty() || copiers_.postponed() > 0 || placer_.held() > 0 ||
+  return !chores_.empty() || copiers_.postponed() > 0 || placer_.held() > 0 ||
          std::ranges::any_of(pipelines_, [](const Pipeline& gpu) { return gpu.tasks() > 0; });
 }
 

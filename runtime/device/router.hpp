@@ -3,12 +3,11 @@
 
 #include <atomic>
 #include <deque>
-#include <functional>
-#include <map>
 #include <span>
 #include <vector>
 
 #include "core/worker.hpp"
+#include "device/chores.hpp"
 #include "device/copy_throttle.hpp"
 #include "device/directory.hpp"
 #include "device/pipeline.hpp"
@@ -16,20 +15,13 @@
 
 namespace furl::device {
 
-/// Something that waits for the directory, and holds one unit of a pool's activity.
-/// It returns true once it has been done, or given up, and has given that unit back.
-using Errand = std::function<bool(core::Worker&)>;
-
 /// Belongs to the thread that drives the GPUs, except where noted.
 class Router {
  public:
   Router(core::Engine& engine, std::span<const Device> devices, Directory& directory);
 
   void route(detail::TaskList tasks);
-  /// Tries it now, and then until it is done, the more urgent ones first.
-  void add(Index priority, Errand errand);
-  /// The same for one that may wait for other errands, and so must not stand in their way.
-  void add_aside(Errand errand) { aside_.push_back(std::move(errand)); }
+  Chores& chores() { return chores_; }
   /// True if anything happened. Unless `may_stage`, no task gets memory on a GPU.
   bool advance(bool may_stage);
 
@@ -52,7 +44,6 @@ class Router {
   bool send_placed();
   void to_cores(detail::Task* task);
   void finish(detail::Task* task);
-  bool run_errands();
 
   core::Engine& engine_;
   std::span<const Device> devices_;
@@ -61,8 +52,7 @@ class Router {
   std::deque<Pipeline> pipelines_;
   Placer placer_;
   CopyThrottle copiers_;
-  std::multimap<Index, Errand, std::greater<>> errands_;
-  std::vector<Errand> aside_;
+  Chores chores_{worker_};
   bool has_warned_of_size_ = false;
   std::atomic<Index> gpu_tasks_{0};  // Relaxed: the pool's end orders it.
 };

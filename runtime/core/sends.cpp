@@ -1,25 +1,13 @@
-// The parts of detail::Worker that generated code does not inline.
-#include <fmt/core.h>
-
+// Collects what a task's outputs have for other ranks, and hands it to the pool's link.
 #include <algorithm>
 
 #include <furl/detail/worker.hpp>
-#include <furl/error.hpp>
 
-#include "core/formulas.hpp"
 #include "core/pool.hpp"
 #include "data/gpu_copies.hpp"
 
 namespace furl::detail {
 namespace {
-
-constexpr const char* not_named = "does not name it as an input";
-
-[[noreturn]] void refuse(const TaskClass& type, const Index* key, int flow, const char* problem) {
-  const FlowInfo& info = type.info->flows[flow];
-  throw Error(fmt::format("it sends to flow {} of {} on line {}, which {}", info.name,
-                          core::task_name(*type.info, key), info.line, problem));
-}
 
 // Tiles cross ranks through the host, so MPI need not know CUDA. Successors on this rank do not
 // wait for that, and the frame is gone by then, so the send keeps a copy of what names the task.
@@ -38,29 +26,6 @@ void send_from_gpu(const Task& task, int flow, Handle data, std::vector<int> ran
 
 }  // namespace
 
-Worker::Worker(int rank, int ranks, core::FrameDepot& depot, WaitingTable& table)
-    : Scan(rank), frames_(depot), table_(&table), is_destination_(ranks) {}
-
-void Worker::refuse_arrival(int task_class, const Index* key, int flow) const {
-  refuse(classes_[task_class], key, flow, not_named);
-}
-
-void Worker::refuse_surplus(const TaskClass& type, const Index* key, int flow) {
-  refuse(type, key, flow, "already has its input");
-}
-
-Index Worker::count_gathered(const TaskClass& type, const Index* key, int flow) {
-  const auto task_class = static_cast<int>(&type - type.pool->classes.data());
-  const Index inputs =
-      core::count_inputs(type.pool->graph, {task_class, {key, key + type.info->parameters}});
-  if (inputs == 0) refuse(type, key, flow, not_named);
-  return inputs;
-}
-
-void Worker::reach_resident(Element& element, Intent intent) {
-  classes_->pool->reach_resident(element, intent);
-}
-
 void Worker::add_destination(int owner, const Handle& data) {
   if (destinations_.empty()) outgoing_ = data.share();
   destinations_.push_back(owner);
@@ -72,8 +37,8 @@ void Worker::send_to_destinations(const Task& task, int flow) {
     send_from_gpu(task, flow, std::move(outgoing_), destinations_);
   } else {
     task.type->pool->link->send(task, flow, outgoing_, destinations_);
+    sent_ = true;
   }
-  sent_ = true;
   forget_sends();
 }
 
