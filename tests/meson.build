@@ -13,6 +13,9 @@ mpi_run = find_program('support/mpi-run')
 add_test_setup('usual', is_default: true,
   env: {'FURL_PROFILE': 'none', 'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'})
 
+# A test that cannot share the machine waits for all before it. So the long ones that can have a
+# `priority`, and run side by side at the start.
+
 # Beside "steal" on cores and "multiprio" with GPUs, which every test has by default.
 policies = ['steal', 'eager', 'priority', 'dmda', 'dmdas', 'heteroprio', 'multiprio']
 

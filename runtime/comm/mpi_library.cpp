@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include <furl/error.hpp>
 
@@ -19,6 +20,7 @@ constexpr std::chrono::seconds time_for_the_others{3};
 
 std::atomic<int> uses{0};
 std::atomic<int> unmade_contexts{0};
+std::atomic<bool> is_finalising{false};
 
 // A rank that exits with an error while it has a context would wait in MPI_Finalize for ranks that
 // are waiting for it. Without that call the launcher ends the job. One that could not make a
@@ -75,6 +77,33 @@ bool mpi_is_finalised() {
 
 void count_unmade_contexts(int change) {
   unmade_contexts.fetch_add(change, std::memory_order_relaxed);
+}
+
+// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF.
+FinalizeHook::FinalizeHook(Action action) : action_(std::make_shared<Action>(std::move(action))) {
+  const auto deleted = [](MPI_Comm /*comm*/, int /*key*/, void* value, void* /*state*/) {
+    const std::unique_ptr<std::shared_ptr<Action>> own(
+        static_cast<std::shared_ptr<Action>*>(value));
+    const Action run = std::exchange(**own, nullptr);
+    if (run == nullptr) return MPI_SUCCESS;
+    is_finalising.store(true, std::memory_order_relaxed);
+    run();
+    return MPI_SUCCESS;
+  };
+  auto value = std::make_unique<std::shared_ptr<Action>>(action_);
+  const std::lock_guard lock(mpi_lock());
+  check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &key_, nullptr),
+        "MPI_Comm_create_keyval");
+  check(MPI_Comm_set_attr(MPI_COMM_SELF, key_, value.release()), "MPI_Comm_set_attr");
+}
+
+FinalizeHook::~FinalizeHook() {
+  const std::lock_guard lock(mpi_lock());
+  *action_ = nullptr;
+  // Open MPI goes by a list of the attributes that it made beforehand.
+  if (is_finalising.load(std::memory_order_relaxed)) return;
+  MPI_Comm_delete_attr(MPI_COMM_SELF, key_);
+  MPI_Comm_free_keyval(&key_);
 }
 
 MpiUse::MpiUse() {

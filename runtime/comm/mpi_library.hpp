@@ -3,6 +3,8 @@
 
 #include <mpi.h>
 
+#include <functional>
+#include <memory>
 #include <mutex>
 
 namespace furl::comm {
@@ -22,6 +24,23 @@ bool mpi_is_finalised();
 
 /// Those whose making has begun on several ranks, and not succeeded.
 void count_unmade_contexts(int change);
+
+/// Has MPI_Finalize begin with `action`, while MPI still works. It calls the youngest hook first,
+/// of ours and other libraries', so ranks that make theirs together run them together.
+class FinalizeHook {
+ public:
+  using Action = std::function<void()>;
+
+  explicit FinalizeHook(Action action);
+  FinalizeHook(const FinalizeHook&) = delete;
+  FinalizeHook& operator=(const FinalizeHook&) = delete;
+  /// Any hook's action may call it.
+  ~FinalizeHook();
+
+ private:
+  std::shared_ptr<Action> action_;  ///< Shared with MPI, which may call back after we are gone.
+  int key_ = MPI_KEYVAL_INVALID;
+};
 
 /// Keeps MPI available: initialises it if the program has not, and then finalises it at exit.
 class MpiUse {

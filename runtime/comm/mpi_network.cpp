@@ -54,10 +54,11 @@ void for_each_piece(std::span<std::byte> bytes, F visit) {
 }  // namespace
 
 MpiNetwork::MpiNetwork(MPI_Comm comm) {
-  static std::once_flag first_network;
-  std::call_once(first_network, watch_for_finalize);
   MPI_Comm duplicate = gather_for_context(
       comm, [this](const std::function<bool()>& done) { poll_until(done, true); });
+  if (comm == MPI_COMM_WORLD) {
+    [[maybe_unused]] static const auto* const until_the_very_exit = new FinalizeHook(leave_world);
+  }
   {
     const std::lock_guard lock(mpi_lock());
     transport_ = std::make_unique<Transport>(duplicate);
@@ -85,25 +86,12 @@ void MpiNetwork::close() {
   const std::lock_guard lock(mpi_lock());
   std::erase(all_networks(), this);
   transport_->close();
+  finalize_hook_.reset();
 }
 
-// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, while MPI still works. That
-// lets a program call it before its contexts go out of scope.
-void MpiNetwork::watch_for_finalize() {
-  const auto deleted = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
-    leave_all();
-    return MPI_SUCCESS;
-  };
-  const std::lock_guard lock(mpi_lock());
-  int key = MPI_KEYVAL_INVALID;
-  check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleted, &key, nullptr),
-        "MPI_Comm_create_keyval");
-  check(MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr), "MPI_Comm_set_attr");
-  check(MPI_Comm_free_keyval(&key), "MPI_Comm_free_keyval");
-}
-
-// The youngest first, as on a rank that destroys them before it finalises.
-void MpiNetwork::leave_all() noexcept try {
+// Older contexts go first, the youngest of them at the head, since other ranks may be destroying
+// those on their way to MPI_Finalize.
+void MpiNetwork::leave_world() noexcept try {
   const auto take_next = []() -> std::function<void()> {
     const std::lock_guard lock(mpi_lock());
     const auto next = std::find_if(all_networks().rbegin(), all_networks().rend(),
@@ -116,9 +104,11 @@ void MpiNetwork::leave_all() noexcept try {
   core::end_the_job();
 }
 
+// This lets a program call MPI_Finalize before its context goes out of scope.
 void MpiNetwork::on_shutdown(const std::function<void()>& leave) {
   const std::lock_guard lock(mpi_lock());
   leave_ = leave;
+  finalize_hook_.emplace(leave);
   count_unmade_contexts(-1);  // This is the last step in making one.
 }
 

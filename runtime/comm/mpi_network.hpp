@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <map>
 #include <memory>
+#include <optional>
 #include <thread>
 
 #include "comm/exchange.hpp"
@@ -42,8 +43,7 @@ class MpiNetwork final : public core::Network {
   void close() override;
 
  private:
-  static void watch_for_finalize();
-  static void leave_all() noexcept;
+  static void leave_world() noexcept;
   [[nodiscard]] bool this_thread_may_call() const;
   void require_calling_thread() const;
   bool drive(int worker) noexcept;
@@ -58,6 +58,7 @@ class MpiNetwork final : public core::Network {
 
   // Guarded by mpi_lock().
   std::function<void()> leave_;
+  std::optional<FinalizeHook> finalize_hook_;
   std::unique_ptr<Transport> transport_;
   Traffic traffic_;
   Turns turns_;

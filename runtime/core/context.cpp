@@ -23,7 +23,8 @@ void reduce(core::Engine& engine, std::span<T> values, Reduction reduction, core
 
 std::unique_ptr<core::Engine> make_engine(const std::optional<Communicator>& communicator,
                                           const Settings& settings) {
-  core::name_stop_signals();
+  // With a communicator we are a guest in another's program, as the drop-in ScaLAPACK is.
+  if (!communicator) core::name_stop_signals();
   const core::StatusSignal until_it_is_made([] {
     fmt::print(stderr, "furl: process {} waits for the other ranks to make a context\n", getpid());
   });

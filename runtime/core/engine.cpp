@@ -7,6 +7,7 @@
 #include <furl/error.hpp>
 
 #include "core/blas_threads.hpp"
+#include "core/exit_status.hpp"
 #include "core/policy_queues.hpp"
 #include "core/pool.hpp"
 #include "core/worker.hpp"
@@ -175,10 +176,16 @@ std::unique_ptr<Pool> Engine::start(Context& context, detail::Graph graph, Index
   return pool;
 }
 
+// A run that is meant to calibrate stops at a full disk. To any other the models are a mere cache.
+void Engine::save_models_before(Pool& pool) {
+  if (!has_models_.load(std::memory_order_acquire)) return;
+  const std::optional<std::string> error = models_->save_now_and_then();
+  if (!error) return;
+  configuration_.calibrate ? pool.fail({Failure::Kind::error, *error}) : fail_at_exit(*error);
+}
+
 void Engine::open(Pool& pool) {
-  if (has_models_.load(std::memory_order_acquire)) {
-    if (auto error = models_->save_now_and_then()) pool.fail({Failure::Kind::error, *error});
-  }
+  save_models_before(pool);
   // Keeps the network from finding the pool idle before its start-up is queued.
   pool.add_activity(1);
   if (network_->ranks() > 1) network_->open(pool);

@@ -148,6 +148,7 @@ class Engine {
   void check_workers() const;
   void stop_workers();
   void write_trace();
+  void save_models_before(Pool& pool);
   void open(Pool& pool);
   void note_running(Pool& pool) noexcept;
   void attend(Pool& meeting);

@@ -26,8 +26,8 @@ void on_signal(int signal) {
       signal == SIGINT
           ? "furl: stopped by SIGINT (Ctrl-C)\n"
           : "furl: stopped by SIGTERM (Ctrl-C, a time limit, or the end of another rank)\n";
+  std::signal(signal, SIG_DFL);  // First, since the write may block.
   if (getpid() == speaker) std::ignore = write(STDERR_FILENO, text.data(), text.size());
-  std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 

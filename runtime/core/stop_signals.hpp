@@ -4,7 +4,7 @@
 namespace furl::core {
 
 /// Has the job's first process name such a signal, and then die of it as it would have. A signal
-/// that the program handles or ignores, now or later, is left to the program.
+/// that the program already handles or ignores is left to the program.
 void name_stop_signals();
 
 }  // namespace furl::core

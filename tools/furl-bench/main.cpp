@@ -91,7 +91,7 @@ std::vector<Suite> suites_named(const std::vector<std::string>& names) {
   std::vector<Suite> named;
   for (const std::string& name : names) {
     const auto suite = std::ranges::find(all, name, &Suite::name);
-    if (suite == all.end()) throw UsageError("there is no suite '" + name + "'; --help lists them");
+    if (suite == all.end()) throw UsageError("there is no suite '" + name + "'");
     if (suite->needs_mpi && !HAS_MPI) throw UsageError(name + " needs a build with MPI");
     named.push_back(*suite);
   }

@@ -3,7 +3,7 @@ infer_test = executable('infer_test',
   dependencies: [infer_dep, proof_dep, test_dep], override_options: quick_build)
 test('inferred outputs', infer_test, suite: 'unit', timeout: 120)
 test('inferred outputs of many random graphs', infer_test, args: '[many]', suite: 'full',
-  timeout: 900)
+  priority: 1, timeout: 900)
 
 fan = executable('fan', jdf.process('fan.jdf'), dependencies: furl_dep,
   override_options: quick_build)

@@ -6,7 +6,7 @@ loops_dataflow_test = executable('loops_dataflow_test', 'dataflow_test.cpp',
   dependencies: [random_nest_dep, loops_dep, proof_dep, test_dep], override_options: quick_build)
 test('dataflow of random nests', loops_dataflow_test, suite: 'unit', timeout: 300)
 test('dataflow of many random nests', loops_dataflow_test, args: '[many]', suite: 'full',
-  timeout: 1800)
+  priority: 2, timeout: 1800)
 
 if not has_clang
   test('from-loops without Clang', find_program('without-clang'), args: furlc, suite: 'unit')

@@ -6,6 +6,6 @@ proof_test = executable('proof_test',
   cpp_args: '-DFURL_SOURCE_TREE="@0@"'.format(meson.project_source_root()),
   link_with: brute_force, dependencies: [infer_dep, proof_dep, test_dep], override_options: quick_build)
 test('proofs', proof_test, suite: 'unit', timeout: 300)
-test('many mutants', proof_test, args: '[many]', suite: 'full', timeout: 1200)
+test('many mutants', proof_test, args: '[many]', suite: 'full', priority: 1, timeout: 1200)
 
 test('proof commands', find_program('commands'), args: furlc, suite: 'unit', timeout: 120)

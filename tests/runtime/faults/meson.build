@@ -17,7 +17,13 @@ foreach ranks : mpi_dep.found() ? ['1', '3'] : ['1']
 endforeach
 
 if mpi_dep.found()
-  slow = {'suite': 'full', 'is_parallel': false, 'timeout': 1200}
+  finalize_order = executable('finalize_order', 'finalize_order.cpp',
+    dependencies: [furl_dep, mpi_dep], override_options: quick_build)
+  test('MPI_Finalize beside another library', mpi_run, args: ['shm', '3', finalize_order],
+    suite: 'mpi', timeout: 130)
+
+  # They mostly sleep.
+  slow = {'suite': 'full', 'priority': 1, 'timeout': 1200}
   test('faults, and a task of half a minute', find_program('faults'), args: [harming, '2'],
     env: {'LONG_TASK_SECONDS': '30'}, kwargs: slow)
   test('a full disk under a long job', find_program('full-disk'), args: [harming, '2', furl_la_exe],
