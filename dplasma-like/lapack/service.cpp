@@ -9,6 +9,8 @@
 
 #include <furl/detail/drop_in.hpp>
 
+#include "lapack/turnstile.hpp"
+
 namespace furl::lapack {
 namespace {
 
@@ -37,8 +39,7 @@ class Shared {
     return *shared;
   }
 
-  /// Held during a call, and during a fork, so that the child finds none half done.
-  std::mutex lock;
+  Turnstile lock;
   /// The program is exiting, and calls are forwarded.
   bool has_ended = false;
 
@@ -54,7 +55,7 @@ class Shared {
  private:
   static Shared* make() {
     auto* const shared = new Shared;
-    pthread_atfork([] { get().lock.lock(); }, [] { get().lock.unlock(); },
+    pthread_atfork([] { get().lock.before_fork(); }, [] { get().lock.after_fork_in_parent(); },
                    [] { get().start_afresh(); });
     // Its end writes the trace and the models.
     std::atexit([] {
@@ -71,7 +72,7 @@ class Shared {
     is_forked_from_gpus_ |= context_ && context_->gpus() > 0;
     static_cast<void>(context_.release());
     drop_in::forget_counts();
-    lock.unlock();
+    lock.after_fork_in_child();
   }
 
   std::unique_ptr<Context> context_;

@@ -71,6 +71,24 @@ TEST_CASE("each routine agrees with LAPACK's", "[served]") {
   }));
 }
 
+// The script that runs this fails if any call is forwarded.
+TEST_CASE("a call that comes during a fork waits for it", "[served][forks]") {
+  std::vector<double> identity(std::size_t{ld} * n);
+  for (std::size_t i = 0; i < n; ++i) identity[i * (ld + 1)] = 1;
+  std::atomic<int> calls{0};
+  const std::jthread busy([&](const std::stop_token& stop) {
+    for (int info = 0; !stop.stop_requested(); ++calls) {
+      call(By::furl, "dpotrf_", "u", &n, identity.data(), &ld, &info);
+    }
+  });
+  for (int i = 0; i < 5; ++i) {
+    for (const int before = calls; calls == before;) std::this_thread::yield();
+    const pid_t child = fork();
+    if (child == 0) _exit(0);
+    CHECK(waitpid(child, nullptr, 0) == child);
+  }
+}
+
 TEST_CASE("several threads may call at once") {
   const Arguments expected = solved(By::real);
   std::atomic<int> right{0};

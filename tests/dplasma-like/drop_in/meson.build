@@ -15,7 +15,7 @@ if cuda_dep.found()
   # Not the share: the double's own calls of LAPACK are counted as forwarded.
   test('drop-in LAPACK on a GPU', with_fake_gpu,
     args: ['bash', '-o', 'pipefail', '-c', '"$@" 2>&1 | grep "served 6 calls"', 'test', 'env',
-           'FURL_GPUS=1', 'FURL_GPU_ONLY=1', 'FURL_STATS=1', preloaded_lapack, '[served]'],
+           'FURL_GPUS=1', 'FURL_GPU_ONLY=1', 'FURL_STATS=1', preloaded_lapack, '[served]~[forks]'],
     env: fake_gpu_env, depends: [fake_gpu_libs, furl_lapack_lib], suite: 'gpu', timeout: 240)
 endif
 
