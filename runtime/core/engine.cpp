@@ -59,9 +59,14 @@ Engine::Engine(std::unique_ptr<Network> network, const Settings& settings)
   tracer_ = trace::Tracer::open(*this);
   if (tracer_) guest_->record_on(recorder()->arrivals());
   devices_ = open_devices(*this);
-  start_workers();
-  network_->on_shutdown([this] { leave_network(); });
-  if (configuration_.stats) print_placement();
+  try {
+    start_workers();
+    if (configuration_.stats) print_placement();
+    network_->on_shutdown([this] { leave_network(); });
+  } catch (...) {
+    stop_workers();
+    throw;
+  }
 }
 
 Engine::~Engine() {
@@ -97,17 +102,12 @@ model::Models& Engine::models() {
 }
 
 void Engine::start_workers() {
-  try {
-    on_all_ranks([&] {
-      check_workers();
-      for (int i = 0; i < threads(); ++i)
-        threads_.emplace_back(run_worker_thread, std::ref(*this), i);
-      return true;
-    });
-  } catch (...) {
-    stop_workers();
-    throw;
-  }
+  on_all_ranks([&] {
+    check_workers();
+    for (int i = 0; i < threads(); ++i)
+      threads_.emplace_back(run_worker_thread, std::ref(*this), i);
+    return true;
+  });
 }
 
 void Engine::check_workers() const {
