@@ -57,7 +57,9 @@ MpiNetwork::MpiNetwork(MPI_Comm comm) {
   MPI_Comm duplicate = gather_for_context(
       comm, [this](const std::function<bool()>& done) { poll_until(done, true); });
   if (comm == MPI_COMM_WORLD) {
-    [[maybe_unused]] static const auto* const until_the_very_exit = new FinalizeHook(leave_world);
+    // Never destroyed, since MPI may be finalised at the very exit.
+    static const FinalizeHook* world_hook = nullptr;
+    if (world_hook == nullptr) world_hook = new FinalizeHook(leave_world);
   }
   {
     const std::lock_guard lock(mpi_lock());
