@@ -11,6 +11,7 @@
 
 #include <furl/error.hpp>
 
+#include "core/environment.hpp"
 #include "core/network.hpp"
 
 namespace furl::core {
@@ -18,12 +19,6 @@ namespace {
 
 constexpr int most_threads = 4096;
 constexpr int most_streams = 64;
-
-std::optional<std::string_view> variable(const char* name) {
-  const char* const value = std::getenv(name);
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
-}
 
 template <typename T>
 std::optional<T> count(std::optional<T> setting, const char* field, const char* name,
